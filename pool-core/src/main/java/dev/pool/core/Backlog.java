@@ -1,0 +1,63 @@
+package dev.pool.core;
+
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue as the engine sees it. Each <em>entry</em> is a {@link Task}, or the user's own {@code Runnable} where the
+ * pool has nothing to keep beside it.
+ */
+interface Backlog extends Iterable<Runnable> {
+    /** Whether a bare {@code Runnable} may be an entry. If not, every entry is a {@link Task}. */
+    boolean takesBareEntries();
+
+    boolean offer(Runnable entry, long now);
+
+    /** Takes the next entry if that needs no waiting. It may return null even so, and {@link #await} then has it. */
+    @Nullable
+    Runnable poll(Receipt receipt);
+
+    /** Takes the next entry, waiting up to {@code nanos} or {@link Waiters#FOREVER}. */
+    @Nullable
+    Runnable await(Receipt receipt, long nanos) throws InterruptedException;
+
+    /** Takes the next entry for someone other than a worker. */
+    default @Nullable Runnable poll() {
+        return poll(new Receipt());
+    }
+
+    /** Returns false if the entry is not here, in which case whoever took it answers for it. */
+    boolean remove(Runnable entry);
+
+    /** Whether a worker would find nothing to take. Tasks may still be waiting for their key. */
+    boolean isEmpty();
+
+    /** All waiting tasks. */
+    int size();
+
+    int remainingCapacity();
+
+    default boolean hasRoom() {
+        return remainingCapacity() > 0;
+    }
+
+    /** The settings allow this only on a backlog that supports it. */
+    void resize(int capacity);
+
+    /** When the longest-waiting task was queued, or 0 if there is none or that is not known. */
+    long oldestQueuedAt();
+
+    /** Weakly consistent, and without removal. */
+    @Override
+    Iterator<Runnable> iterator();
+
+    /** Whether {@code entry} may go straight to a new worker. If so, it holds its key until {@link #endTurn}. */
+    default boolean tryTakeTurn(Runnable entry) {
+        return true;
+    }
+
+    /** Frees the key of an entry that is not queued. With {@code mayKeep}, may return the next for the caller to run. */
+    default @Nullable Task endTurn(Runnable entry, boolean mayKeep) {
+        return null;
+    }
+}

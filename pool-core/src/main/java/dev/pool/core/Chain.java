@@ -1,0 +1,63 @@
+package dev.pool.core;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A list whose nodes carry their own links, so that any node leaves in constant time. Its owner's lock guards it. */
+final class Chain<N extends Chain.Link<N>> {
+    /** A node, in one chain at most. */
+    abstract static class Link<N> {
+        @Nullable
+        N older;
+
+        @Nullable
+        N newer;
+    }
+
+    private @Nullable N oldest;
+    private @Nullable N newest;
+
+    @Nullable
+    N oldest() {
+        return oldest;
+    }
+
+    @Nullable
+    N newest() {
+        return newest;
+    }
+
+    void add(N node) {
+        node.older = newest;
+        if (newest == null) {
+            oldest = node;
+        } else {
+            newest.newer = node;
+        }
+        newest = node;
+    }
+
+    void remove(N node) {
+        if (node.older == null) {
+            oldest = node.newer;
+        } else {
+            node.older.newer = node.newer;
+        }
+        if (node.newer == null) {
+            newest = node.older;
+        } else {
+            node.newer.older = node.older;
+        }
+        node.older = null;
+        node.newer = null;
+    }
+
+    List<N> toList() {
+        List<N> nodes = new ArrayList<>();
+        for (N node = oldest; node != null; node = node.newer) {
+            nodes.add(node);
+        }
+        return nodes;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.pool.core;
+
+import dev.pool.core.settings.SettingText;
+import dev.pool.core.stats.Outcome;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Puts into words and exceptions how a task ended, when that was not by its own doing. */
+final class Endings {
+    /** Has no stack trace, which would cost more than all the rest of a cancellation and outlive it in the future. */
+    private static final class Cancelled extends CancellationException {
+        private static final long serialVersionUID = 1L;
+
+        Cancelled() {
+            super("The task was cancelled");
+        }
+
+        @Override
+        @SuppressWarnings("UnsynchronizedOverridesSynchronized")
+        public Throwable fillInStackTrace() {
+            return this;
+        }
+    }
+
+    private Endings() {}
+
+    static CancellationException cancelled() {
+        return new Cancelled();
+    }
+
+    /** Why a task was discarded or has expired. */
+    static Exception dropped(Task task) {
+        return task.outcome() == Outcome.EXPIRED
+                ? new TimeoutException(expired(task))
+                : new RejectedExecutionException(task.pool.rejection.discarded(task));
+    }
+
+    private static String expired(Task task) {
+        Deadlines deadlines = Objects.requireNonNull(task.deadlines);
+        boolean ran = task.hasStarted();
+        String key = ran ? "run-timeout" : "queue-timeout";
+        String limit = SettingText.of(Duration.ofNanos(ran ? deadlines.runNanos : deadlines.queueNanos));
+        boolean own = (ran ? task.options.runTimeout : task.options.queueTimeout) != null;
+        return task.pool.ledger.alerts.subject + (ran ? " interrupted " : " never started ") + describe(task)
+                + ": it passed its " + key + " of " + limit + ". Raise " + (own ? "the task's " : task.pool.keyPrefix)
+                + key + " if that is too short.";
+    }
+
+    /** A task with no future has only the log to say that it was lost. */
+    static void warnIfDropped(Task task) {
+        if (task.outcome() == Outcome.DISCARDED || task.outcome() == Outcome.EXPIRED) {
+            task.pool.ledger.alerts.dropped.raise(
+                    () -> String.valueOf(dropped(task).getMessage()), null);
+        }
+    }
+
+    static Exception skipped(Task task) {
+        String message = task.pool.ledger.alerts.subject + " could not run " + describe(task)
+                + ": its decorator returned without running it. A decorator must run its task before it returns.";
+        if (task.future == null) {
+            task.pool.ledger.alerts.failed.raise(() -> message, null);
+        }
+        return new IllegalStateException(message);
+    }
+
+    /** The report of a failed future that nobody reads. It holds the failure, and not the task. */
+    static Runnable unread(Task task, Throwable failure) {
+        Alerts alerts = task.pool.ledger.alerts;
+        if (task.failure != failure) {
+            return () -> alerts.dropped.raise(() -> String.valueOf(failure.getMessage()), null);
+        }
+        String name = task.options.name;
+        return () -> alerts.failed.raise(
+                () -> alerts.subject + " ran " + describe(name) + " that failed, and nobody has read its future.",
+                failure);
+    }
+
+    static String describe(Runnable entry) {
+        return describe(entry instanceof Task task ? task.options.name : null);
+    }
+
+    private static String describe(@Nullable String name) {
+        return name == null ? "a task" : "a task " + SettingText.quote(name);
+    }
+
+    /** The outcome of someone else's future, which is done. */
+    static Outcome of(Future<?> done) {
+        try {
+            done.get();
+            return Outcome.SUCCEEDED;
+        } catch (CancellationException e) {
+            return Outcome.CANCELLED;
+        } catch (ExecutionException | RuntimeException e) {
+            return Outcome.FAILED;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Outcome.SUCCEEDED;
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package dev.pool.core;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/** Finds the handle of a field in a static initializer. */
+final class Handles {
+    private Handles() {}
+
+    static VarHandle field(MethodHandles.Lookup owner, String name, Class<?> type) {
+        try {
+            return owner.findVarHandle(owner.lookupClass(), name, type);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(name, e);
+        }
+    }
+}

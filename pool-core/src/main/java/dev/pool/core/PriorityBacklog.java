@@ -1,0 +1,223 @@
+package dev.pool.core;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bounded priority queue of {@link Task}s.
+ *
+ * <p>Each priority in use has a level that lists its tasks in arrival order. The highest level's oldest task goes next,
+ * unless it is {@code Comparable}: then the least of those that it can be compared with goes in its place. So tasks of
+ * unrelated types are never compared, and plain ones cost constant time.
+ *
+ * <p>One lock guards the levels; a task's {@code compareTo} runs under it. Consumers sleep in {@link Waiters}.
+ */
+final class PriorityBacklog implements Backlog {
+    private static final class Level {
+        final int priority;
+        final Chain<Node> arrivals = new Chain<>();
+        final Map<Class<?>, TreeSet<Node>> families = new HashMap<>();
+
+        Level(int priority) {
+            this.priority = priority;
+        }
+    }
+
+    private static final class Node extends Chain.Link<Node> {
+        final Task task;
+        final Level level;
+        final long arrival;
+        final @Nullable Class<?> family;
+
+        Node(Task task, Level level, long arrival, @Nullable Class<?> family) {
+            this.task = task;
+            this.level = level;
+            this.arrival = arrival;
+            this.family = family;
+        }
+    }
+
+    private static final Comparator<Node> NATURAL_THEN_ARRIVAL = (left, right) -> {
+        int natural = left == right ? 0 : Comparables.compare(left.task.work, right.task.work);
+        return natural != 0 ? natural : Long.compare(left.arrival, right.arrival);
+    };
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final TreeMap<Integer, Level> levels = new TreeMap<>();
+    private final Waiters consumers = Waiters.consumers(() -> !isEmpty(), Parker::ofCurrentThread);
+    private long arrivals;
+
+    /** Written under the lock, as is {@link #capacity}. */
+    private volatile int size;
+
+    private volatile int capacity;
+
+    PriorityBacklog(int capacity) {
+        this.capacity = capacity;
+    }
+
+    @Override
+    public boolean takesBareEntries() {
+        return false;
+    }
+
+    @Override
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    public boolean offer(Runnable entry, long now) {
+        Task task = (Task) entry;
+        Class<?> family = Comparables.family(task.work);
+        lock.lock();
+        try {
+            if (size >= capacity) {
+                return false;
+            }
+            Level level = levels.computeIfAbsent(task.options.priority, Level::new);
+            Node node = new Node(task, level, arrivals++, family);
+            if (family != null) {
+                level.families
+                        .computeIfAbsent(family, type -> new TreeSet<>(NATURAL_THEN_ARRIVAL))
+                        .add(node);
+            }
+            level.arrivals.add(node);
+            task.node = node;
+            size++;
+        } finally {
+            lock.unlock();
+        }
+        consumers.signal();
+        return true;
+    }
+
+    @Override
+    public @Nullable Runnable poll(Receipt receipt) {
+        if (isEmpty()) {
+            return null;
+        }
+        if (!lock.tryLock()) {
+            receipt.paused = true;
+            lock.lock();
+        }
+        try {
+            if (isEmpty()) {
+                return null;
+            }
+            Node next = Objects.requireNonNull(
+                    levels.lastEntry().getValue().arrivals.oldest());
+            if (next.family != null) {
+                next = takeLeast(Objects.requireNonNull(next.level.families.get(next.family)));
+            }
+            unlink(next);
+            return next.task;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** A removed task whose order had changed could not be found in the tree, and is passed over here. */
+    private static Node takeLeast(TreeSet<Node> family) {
+        while (true) {
+            Node least = Objects.requireNonNull(family.pollFirst());
+            if (least.task.node == least) {
+                return least;
+            }
+        }
+    }
+
+    @Override
+    public @Nullable Runnable await(Receipt receipt, long nanos) throws InterruptedException {
+        Runnable entry = poll(receipt);
+        return entry != null ? entry : consumers.await(() -> poll(receipt), nanos);
+    }
+
+    @Override
+    public boolean remove(Runnable entry) {
+        lock.lock();
+        try {
+            if (!(((Task) entry).node instanceof Node node)) {
+                return false;
+            }
+            if (node.family != null) {
+                Objects.requireNonNull(node.level.families.get(node.family)).remove(node);
+            }
+            unlink(node);
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    private void unlink(Node node) {
+        node.task.node = null;
+        node.level.arrivals.remove(node);
+        if (node.level.arrivals.oldest() == null) {
+            levels.remove(node.level.priority);
+        }
+        size--;
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return size == 0;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public int remainingCapacity() {
+        return Math.max(0, capacity - size);
+    }
+
+    @Override
+    public void resize(int newCapacity) {
+        lock.lock();
+        try {
+            capacity = newCapacity;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public long oldestQueuedAt() {
+        lock.lock();
+        try {
+            return levels.values().stream()
+                    .map(level -> Objects.requireNonNull(level.arrivals.oldest()))
+                    .min(Comparator.comparingLong(node -> node.arrival))
+                    .map(node -> node.task.submittedAt)
+                    .orElse(0L);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** A copy, by priority and then arrival. */
+    @Override
+    public Iterator<Runnable> iterator() {
+        lock.lock();
+        try {
+            List<Runnable> tasks = new ArrayList<>(size);
+            for (Level level : levels.descendingMap().values()) {
+                for (Node node = level.arrivals.oldest(); node != null; node = node.newer) {
+                    tasks.add(node.task);
+                }
+            }
+            return tasks.iterator();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

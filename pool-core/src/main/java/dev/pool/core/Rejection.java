@@ -1,0 +1,264 @@
+package dev.pool.core;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.pool.core.Admission.Verdict;
+import dev.pool.core.settings.InvalidSettingException;
+import dev.pool.core.settings.PoolSettings;
+import dev.pool.core.settings.QueueType;
+import dev.pool.core.settings.RejectionPolicy;
+import dev.pool.core.settings.Setting;
+import dev.pool.core.settings.SettingText;
+import dev.pool.core.stats.Outcome;
+import dev.pool.core.stats.Statistics;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.RejectedExecutionHandler;
+import org.jspecify.annotations.Nullable;
+
+/** What a built pool does with an entry that admission has refused: the five policies, or the user's handler. */
+final class Rejection {
+    /** How far discard-oldest looks past other people's futures for a task that it may drop. */
+    private static final int DROP_SEARCH = 1000;
+
+    private final BuiltPool pool;
+    private final Engine engine;
+    private final PoolExecutor owner;
+
+    /** The user's handler, which replaces the policy. */
+    private volatile @Nullable RejectedExecutionHandler custom;
+
+    /** Set for good by the first task with a key. */
+    private volatile boolean keyed;
+
+    Rejection(BuiltPool pool, PoolExecutor owner, @Nullable RejectedExecutionHandler custom) {
+        this.pool = pool;
+        this.engine = pool.engine;
+        this.owner = owner;
+        this.custom = custom;
+    }
+
+    /** Returns true if the entry is in the pool after all. Otherwise it has its outcome, and this may throw. */
+    boolean admitsAfterAll(Runnable entry, long now, Verdict verdict) {
+        RejectedExecutionHandler handler = custom;
+        boolean hasKey = entry instanceof Task task && task.options.key != null;
+        if (handler != null && !hasKey && !isThreadless(verdict)) {
+            pool.end(entry, Outcome.REJECTED);
+            handler.rejectedExecution(Task.given(entry), owner);
+            return false;
+        }
+        if (verdict == Verdict.CLOSED || isThreadless(verdict)) {
+            throw reject(entry, verdict, "");
+        }
+        return switch (engine.settings().rejectionPolicy()) {
+            case ABORT -> throw reject(entry, verdict, "");
+            case CALLER_RUNS -> {
+                if (hasKey) {
+                    throw reject(entry, verdict, "");
+                }
+                runOnCaller(entry);
+                yield false;
+            }
+            case DISCARD -> {
+                if (!isDroppable(entry)) {
+                    throw reject(entry, verdict, ", and to discard this task would leave its future open");
+                }
+                pool.end(entry, Outcome.DISCARDED);
+                warnIfBare(entry);
+                yield false;
+            }
+            case DISCARD_OLDEST -> admitInPlaceOfOldest(entry, now);
+            case BLOCK -> admitWhenRoom(entry, now, verdict);
+        };
+    }
+
+    private boolean isThreadless(Verdict verdict) {
+        return verdict == Verdict.NO_THREAD && Control.workers(engine.control.read()) == 0;
+    }
+
+    private void runOnCaller(Runnable entry) {
+        if (entry instanceof Task task) {
+            task.runUnqueued();
+            return;
+        }
+        try {
+            entry.run();
+        } catch (ReportedFailure reported) {
+            // Its own thrower has seen to it.
+        } finally {
+            pool.ledger.count(null, Statistics.UNNAMED, entry, Outcome.CALLER_RAN);
+        }
+    }
+
+    private static boolean isDroppable(Runnable entry) {
+        return entry instanceof Task task
+                ? task.future != null || !(task.work instanceof Future)
+                : !(entry instanceof Future);
+    }
+
+    private boolean admitInPlaceOfOldest(Runnable entry, long now) {
+        while (true) {
+            boolean dropped = dropOldest();
+            Verdict verdict = engine.admission.admit(entry, now);
+            if (verdict == Verdict.ADMITTED) {
+                return true;
+            }
+            if (!dropped || verdict == Verdict.CLOSED || isThreadless(verdict)) {
+                throw reject(entry, verdict, ", and it has no task to discard in this one's place");
+            }
+        }
+    }
+
+    /** A queue that is over a lowered capacity gives up nothing: one drop would make no room. */
+    private boolean dropOldest() {
+        PoolSettings settings = engine.settings();
+        if (settings.queueType() != QueueType.CUSTOM && engine.backlog.size() > settings.queueCapacity()) {
+            return false;
+        }
+        Iterator<Runnable> queued = engine.backlog.iterator();
+        for (int passed = 0; passed < DROP_SEARCH && queued.hasNext(); ) {
+            Runnable oldest = queued.next();
+            if (!isDroppable(oldest)) {
+                passed++;
+            } else if (pool.evict(oldest, Outcome.DISCARDED)) {
+                warnIfBare(oldest);
+                return true;
+            } else if (engine.backlog.hasRoom()) {
+                return true; // Another thread took it, which made room just as well.
+            }
+        }
+        return false;
+    }
+
+    private void warnIfBare(Runnable entry) {
+        if (!(entry instanceof Task)) {
+            pool.ledger.alerts.dropped.raise(() -> discarded(entry), null);
+        }
+    }
+
+    private boolean admitWhenRoom(Runnable entry, long now, Verdict first) {
+        Worker self = Worker.current();
+        if (self != null && self.engine == engine) {
+            throw reject(entry, first, ", and its own thread cannot wait for room without risking a deadlock");
+        }
+        PoolSettings settings = engine.settings();
+        try {
+            Verdict verdict =
+                    engine.admission.awaitRoom(entry, now, NANOSECONDS.convert(settings.blockTimeout()), false);
+            if (verdict == Verdict.ADMITTED) {
+                return true;
+            }
+            throw reject(
+                    entry, verdict, ", even after the block-timeout of " + SettingText.of(settings.blockTimeout()));
+        } catch (InterruptedException e) {
+            RejectedExecutionException rejection = reject(entry, first, ", and the wait for room was interrupted");
+            Thread.currentThread().interrupt();
+            throw rejection;
+        }
+    }
+
+    // ---- Saying why.
+
+    /** Counts and logs the rejection, and returns it for the caller to throw. */
+    RejectedExecutionException reject(Runnable entry, Verdict verdict, String detail) {
+        pool.end(entry, Outcome.REJECTED);
+        Alerts alerts = pool.ledger.alerts;
+        String message = alerts.subject + " rejected " + Endings.describe(entry) + ": "
+                + switch (verdict) {
+                    case CLOSED -> "it has been shut down.";
+                    case NO_THREAD -> "it could not start a thread. See the cause.";
+                    case FULL, ADMITTED -> full(detail);
+                };
+        Throwable cause = verdict == Verdict.NO_THREAD ? engine.workers.startFailure : null;
+        alerts.rejected.raise(() -> message, null);
+        return new RejectedExecutionException(message, cause);
+    }
+
+    String discarded(Runnable entry) {
+        return pool.ledger.alerts.subject + " dropped " + Endings.describe(entry) + " under its rejection-policy "
+                + SettingText.of(engine.settings().rejectionPolicy()) + ": " + full("");
+    }
+
+    private String full(String detail) {
+        PoolSettings settings = engine.settings();
+        int max = settings.maxSize();
+        int threads = Control.workers(engine.control.read());
+        String busy = keyed && threads < max
+                ? ""
+                : max == 1 ? "its one thread is busy and " : "all " + max + " threads are busy and ";
+        String raise = detail + ". Raise " + pool.keyPrefix + "max-size";
+        return busy
+                + switch (settings.queueType()) {
+                    case SYNCHRONOUS -> "it has no queue" + raise + ", or give it a queue-capacity.";
+                    case CUSTOM -> "the queue is full" + raise + ".";
+                    default -> "the queue is full (" + settings.queueCapacity() + ")" + raise + " or queue-capacity.";
+                };
+    }
+
+    // ---- Choosing between policy and handler.
+
+    RejectedExecutionHandler handler() {
+        RejectedExecutionHandler handler = custom;
+        return handler != null ? handler : JdkHandlers.of(engine.settings().rejectionPolicy());
+    }
+
+    void setHandler(RejectedExecutionHandler handler) {
+        RejectionPolicy policy = JdkHandlers.policyOf(handler);
+        if (policy == null) {
+            custom = handler;
+            return;
+        }
+        engine.retune(settings -> {
+            PoolSettings next = settings.with(Map.of(Setting.REJECTION_POLICY, policy));
+            refuseCallerRunsWithKeys(next);
+            return next;
+        });
+        custom = null;
+    }
+
+    /** Refuses a new policy that would be ignored, or that would break the order of keys. */
+    void checkChange(PoolSettings before, PoolSettings after) {
+        if (after.rejectionPolicy() == before.rejectionPolicy()) {
+            return;
+        }
+        if (custom != null) {
+            throw handlerExcludes(after.name(), after.rejectionPolicy());
+        }
+        refuseCallerRunsWithKeys(after);
+    }
+
+    static InvalidSettingException handlerExcludes(String pool, Object policy) {
+        return new InvalidSettingException(
+                pool,
+                Setting.REJECTION_POLICY,
+                policy,
+                "the program has given the pool a rejection handler of its own",
+                "Remove rejection-policy or the handler.");
+    }
+
+    private void refuseCallerRunsWithKeys(PoolSettings settings) {
+        if (keyed && settings.rejectionPolicy() == RejectionPolicy.CALLER_RUNS) {
+            throw new InvalidSettingException(
+                    settings.name(),
+                    Setting.REJECTION_POLICY,
+                    RejectionPolicy.CALLER_RUNS,
+                    "the pool orders tasks by key, and one run by its caller would overtake the others",
+                    "Use abort, block, discard or discard-oldest.");
+        }
+    }
+
+    /** Call for each task with a key. */
+    void requireOrderKept() {
+        if (custom != null || engine.limits.callerRuns()) {
+            throw new IllegalArgumentException(pool.ledger.alerts.subject + " cannot take a task with a key: "
+                    + (custom != null ? "its rejection handler" : "caller-runs")
+                    + " could run it ahead of its turn. Set " + pool.keyPrefix
+                    + "rejection-policy to abort, block, discard or discard-oldest.");
+        }
+        if (!keyed) {
+            keyed = true;
+        }
+    }
+}

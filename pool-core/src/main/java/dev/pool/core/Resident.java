@@ -1,0 +1,15 @@
+package dev.pool.core;
+
+import org.jspecify.annotations.Nullable;
+
+/** An element that remembers its slot, so that {@link Slots} can remove it without a search. */
+abstract class Resident {
+    /**
+     * Written before the CAS that fills the slot, which publishes both fields. A stale pair is harmless: removal is a
+     * CAS that expects this element in that slot.
+     */
+    @Nullable
+    Chunk chunk;
+
+    int slot;
+}

@@ -1,0 +1,18 @@
+package dev.pool.core;
+
+/** What the engine leaves to the kind of pool: one from a constructor acts as the JDK's, and a built one keeps books. */
+interface Runner {
+    /** Runs one entry on its worker's thread. What this throws ends the worker, which is then replaced. */
+    void run(Worker worker, Runnable entry);
+
+    /** Called once the worker has run its last entry, and before it leaves the set of workers. */
+    default void workerEnded(Worker worker) {}
+
+    /** Whether the pool outlives a thread that cannot start. If not, the failure goes to the caller as it is. */
+    boolean survivesStartFailure();
+
+    /** Called, if so, with each such failure. */
+    default void startFailed(Throwable cause) {}
+
+    void terminated();
+}

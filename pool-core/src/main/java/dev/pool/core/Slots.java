@@ -1,0 +1,408 @@
+package dev.pool.core;
+
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The storage of {@link TaskQueue}: a bounded FIFO that never waits for an element or for room.
+ *
+ * <p>It is an endless array, allocated a {@link Chunk} at a time. No slot is reused, and each moves one way:
+ *
+ * <pre>
+ *   null ──offer──▶ element ──poll──▶ TAKEN
+ *     │                │                ▲
+ *     └──burn──▶ HOLE ◀┘ remove         │
+ *                  └──────settleHead────┘
+ *
+ *   TAKEN TAKEN │ e HOLE e e │ null null
+ *              head         tail
+ * </pre>
+ *
+ * An offer is one CAS on the first null slot, and a poll one CAS on the first slot that is not TAKEN. Those CASes are
+ * the linearization points; the cursors only say where to start looking.
+ *
+ * <p><b>The bound.</b> size = tail − head − holes + reserved, so there is room at index i if i &lt; head + holes −
+ * reserved + capacity. That sum falls only when the capacity does, so producers test a cached {@link #limit} and work
+ * it out afresh only on reaching it.
+ *
+ * <p><b>The lock</b> guards what is rare: making and passing holes, leaving a chunk, and the limit. No user code runs
+ * under it, and no other lock is taken.
+ */
+final class Slots<E> implements Iterable<E> {
+    private static final Object TAKEN = new Object();
+    private static final Object HOLE = new Object();
+    private static final int SIZE_ATTEMPTS = 8;
+
+    private final Cursor head;
+    private final Cursor tail;
+    private final ReentrantLock lock = new ReentrantLock();
+
+    /** Any index below this may be filled. Written under the lock, as is {@link #capacity}. */
+    private volatile long limit;
+
+    private volatile int capacity;
+
+    /** Holes at or after the head, those of unlinked chunks included. Guarded by the lock. */
+    private long holes;
+
+    /** Room held for elements that wait elsewhere. Guarded by the lock. */
+    private int reserved;
+
+    Slots(int capacity, boolean timed) {
+        Chunk first = new Chunk(0, timed);
+        this.head = Cursor.at(first);
+        this.tail = Cursor.at(first);
+        this.capacity = capacity;
+        this.limit = capacity;
+    }
+
+    boolean offer(E element, long now) {
+        return append(element, now, true) != null;
+    }
+
+    /** Fills the first null slot and returns its chunk, or returns null if {@code bounded} and there is no room. */
+    private @Nullable Chunk append(Object value, long now, boolean bounded) {
+        Chunk chunk = tail.chunk;
+        long index = Math.max(tail.hint, chunk.base);
+        while (true) {
+            if (bounded && index >= limit && index >= refreshLimit()) {
+                return null;
+            }
+            if (index - chunk.base >= Chunk.SIZE) {
+                chunk = advanceTail(chunk);
+                index = Math.max(index, chunk.base);
+                continue;
+            }
+            int slot = (int) (index - chunk.base);
+            if (value instanceof Resident resident) {
+                resident.chunk = chunk;
+                resident.slot = slot;
+            }
+            if (chunk.replace(slot, null, value)) {
+                if (now != 0) {
+                    chunk.setTime(slot, now);
+                }
+                tail.hintAt(index + 1);
+                return chunk;
+            }
+            if (bounded && !lock.isHeldByCurrentThread()) {
+                Spin.giveWay();
+            }
+            index = findTail();
+        }
+    }
+
+    private Chunk advanceTail(Chunk full) {
+        Chunk next = full.nextOrAppend();
+        Chunk successor = next == full ? head.chunk : next;
+        tail.advance(full, successor);
+        return successor;
+    }
+
+    /** The index of the first null slot, as it was at some moment of the call. */
+    private long findTail() {
+        Chunk chunk = tail.chunk;
+        long index = tail.hint;
+        while (true) {
+            for (index = Math.max(index, chunk.base); index - chunk.base < Chunk.SIZE; index++) {
+                if (chunk.get((int) (index - chunk.base)) == null) {
+                    return index;
+                }
+            }
+            Chunk next = successor(chunk);
+            if (next == null) {
+                return index;
+            }
+            chunk = next;
+        }
+    }
+
+    private @Nullable Chunk successor(Chunk chunk) {
+        Chunk next = chunk.next;
+        return next == chunk ? head.chunk : next;
+    }
+
+    @Nullable
+    E poll(@Nullable Receipt receipt) {
+        return first(receipt, true);
+    }
+
+    @Nullable
+    E peek(@Nullable Receipt receipt) {
+        return first(receipt, false);
+    }
+
+    @SuppressWarnings("unchecked")
+    private @Nullable E first(@Nullable Receipt receipt, boolean take) {
+        Chunk chunk = head.chunk;
+        long index = Math.max(head.hint, chunk.base);
+        while (true) {
+            int slot = (int) Math.min(index - chunk.base, Chunk.SIZE);
+            Object value = slot < Chunk.SIZE ? chunk.get(slot) : chunk.next == null ? null : HOLE;
+            if (value == null) {
+                return null;
+            } else if (value == TAKEN) {
+                index++;
+                continue;
+            } else if (value == HOLE) {
+                passHoles();
+            } else if (!take || chunk.replace(slot, value, TAKEN)) {
+                if (take) {
+                    head.hintAt(index + 1);
+                }
+                if (receipt != null && !(value instanceof Resident)) {
+                    receipt.queuedAt = chunk.time(slot);
+                }
+                return (E) value;
+            } else {
+                // Two consumers in step pass one cache line back and forth; one alone is several times faster.
+                Spin.giveWay();
+            }
+            if (receipt != null) {
+                receipt.paused = true;
+            }
+            chunk = head.chunk;
+            index = Math.max(head.hint, chunk.base);
+        }
+    }
+
+    private void passHoles() {
+        lock.lock();
+        try {
+            settleHead();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Moves the head past all that is gone, across chunks too, and returns its index. Needs the lock. */
+    private long settleHead() {
+        Chunk chunk = head.chunk;
+        long index = Math.max(head.hint, chunk.base);
+        while (true) {
+            if (index - chunk.base < Chunk.SIZE) {
+                int slot = (int) (index - chunk.base);
+                Object value = chunk.get(slot);
+                if (value == HOLE) {
+                    chunk.replace(slot, HOLE, TAKEN);
+                    holes--;
+                } else if (value != TAKEN) {
+                    break;
+                }
+                index++;
+            } else {
+                Chunk next = chunk.next;
+                if (next == null) {
+                    break;
+                }
+                holes -= next.base - index;
+                next.previous = null;
+                head.chunk = next;
+                chunk.next = chunk;
+                chunk = next;
+                index = next.base;
+            }
+        }
+        if (index > head.hint) {
+            head.hintAt(index);
+        }
+        return index;
+    }
+
+    private long refreshLimit() {
+        lock.lock();
+        try {
+            long fresh = settleHead() + holes - reserved + capacity;
+            limit = fresh;
+            return fresh;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Exact unless the head keeps moving throughout; then it errs low, by what was added during the last attempt. */
+    int size() {
+        lock.lock();
+        try {
+            long first = settleHead();
+            for (int attempt = 1; ; attempt++) {
+                long end = findTail();
+                long before = first;
+                first = settleHead();
+                if (first == before || attempt == SIZE_ATTEMPTS) {
+                    return (int) Math.max(0, end - first - holes) + reserved;
+                }
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    int remainingCapacity() {
+        lock.lock();
+        try {
+            return Math.max(0, capacity - size());
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    boolean hasRoom() {
+        long index = findTail();
+        return index < limit || index < refreshLimit();
+    }
+
+    int capacity() {
+        return capacity;
+    }
+
+    /**
+     * A producer may have passed the old limit and not yet made its CAS. Burning the tail slot makes that CAS fail, and
+     * the zero limit then sends it to the lock, so no offer succeeds on the old capacity after this returns.
+     */
+    void setCapacity(int newCapacity) {
+        lock.lock();
+        try {
+            if (newCapacity < capacity) {
+                limit = 0;
+                burn(false);
+            }
+            capacity = newCapacity;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Takes the room of one element. It competes with offers by burning a slot, which leaves the limit true. */
+    boolean reserve() {
+        lock.lock();
+        try {
+            boolean granted = burn(true);
+            if (granted) {
+                reserved++;
+            }
+            return granted;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Ends one reservation, by putting {@code element} in its place or, given null, by freeing the room. */
+    void redeem(@Nullable E element) {
+        lock.lock();
+        try {
+            if (element != null) {
+                append(element, 0, false);
+            }
+            reserved--;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean burn(boolean bounded) {
+        Chunk chunk = append(HOLE, 0, bounded);
+        if (chunk != null) {
+            countHole(chunk);
+        }
+        return chunk != null;
+    }
+
+    /** Removes a resident in constant time. Returns false if it is not in the queue. */
+    boolean remove(Resident resident) {
+        Chunk chunk = resident.chunk;
+        return chunk != null && vacate(chunk, resident.slot, resident);
+    }
+
+    private boolean vacate(Chunk chunk, int slot, Object element) {
+        lock.lock();
+        try {
+            boolean removed = chunk.replace(slot, element, HOLE);
+            if (removed) {
+                countHole(chunk);
+            }
+            return removed;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Unlinks a chunk of nothing but holes, so that memory comes back even if no consumer ever passes. */
+    private void countHole(Chunk chunk) {
+        holes++;
+        Chunk previous = chunk.previous;
+        if (++chunk.holes == Chunk.SIZE && previous != null) {
+            Chunk next = chunk.nextOrAppend();
+            previous.next = next;
+            next.previous = previous;
+            chunk.previous = null;
+        }
+    }
+
+    @Override
+    public Walk iterator() {
+        return new Walk();
+    }
+
+    /** A weakly consistent iterator: it sees, in order and once, each element that stays in the queue throughout. */
+    final class Walk implements Iterator<E> {
+        private @Nullable Chunk chunk = head.chunk;
+        private int slot = -1;
+        private @Nullable Object upcoming;
+
+        private @Nullable Chunk lastChunk;
+        private int lastSlot;
+        private @Nullable Object last;
+
+        private Walk() {
+            advance();
+        }
+
+        private void advance() {
+            while (chunk != null) {
+                if (++slot == Chunk.SIZE) {
+                    chunk = successor(chunk);
+                    slot = -1;
+                    continue;
+                }
+                upcoming = chunk.get(slot);
+                if (upcoming != TAKEN && upcoming != HOLE) {
+                    return;
+                }
+            }
+            upcoming = null;
+        }
+
+        @Override
+        public boolean hasNext() {
+            return upcoming != null;
+        }
+
+        @Override
+        @SuppressWarnings("unchecked")
+        public E next() {
+            Object value = upcoming;
+            if (value == null) {
+                throw new NoSuchElementException();
+            }
+            last = value;
+            lastChunk = chunk;
+            lastSlot = slot;
+            advance();
+            return (E) value;
+        }
+
+        /** Removes the element last returned. Returns false if another thread took it first. */
+        boolean tryRemove() {
+            Object value = last;
+            if (value == null) {
+                throw new IllegalStateException();
+            }
+            last = null;
+            return vacate(Objects.requireNonNull(lastChunk), lastSlot, value);
+        }
+    }
+}

@@ -1,0 +1,339 @@
+package dev.pool.core;
+
+import dev.pool.core.stats.Outcome;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Objects;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a built pool knows of one task, and the one word that decides how it ends.
+ *
+ * <pre>
+ *    7       4    3       2          1          0
+ *   ┌─────────┬──────┬────────────┬───────────┬───────────┐
+ *   │ outcome │      │ INTERRUPT  │ ON_CALLER │ ON_WORKER │
+ *   └─────────┴──────┴────────────┴───────────┴───────────┘
+ *
+ *   waiting (0) ──▶ started ──▶ started, with an outcome
+ *        └────────────────────▶ an outcome alone
+ * </pre>
+ *
+ * <p>One CAS sets the outcome. If the task had not started, the winner owes its removal from the backlog, its count and
+ * its future. If it had, the thread that runs it counts it on return, whoever won; a winner from outside owes the
+ * future, and holds INTERRUPT while it interrupts, which keeps the worker from moving on.
+ *
+ * <p>The future's result follows from this object alone, so a loser may settle the future too instead of waiting.
+ */
+final class Task extends Resident implements Runnable {
+    private static final int WAITING = 0;
+    private static final int ON_WORKER = 1;
+    private static final int ON_CALLER = 2;
+    private static final int INTERRUPT = 4;
+    private static final int OUTCOME_SHIFT = 4;
+
+    private static final Outcome[] OUTCOMES = Outcome.values();
+    private static final VarHandle STATE = Handles.field(MethodHandles.lookup(), "state", int.class);
+
+    final BuiltPool pool;
+    final TaskOptions options;
+
+    /** The name's number in the statistics. */
+    final int name;
+
+    final long submittedAt;
+    final long submitterId;
+    final @Nullable Deadlines deadlines;
+
+    /** What hooks and handlers see: the user's {@code Runnable}, or our future. */
+    final Runnable given;
+
+    /** The user's {@code Runnable} or {@code Callable}. */
+    final Object work;
+
+    /** Null for a task from {@code execute}. */
+    final @Nullable TaskFuture<?> future;
+
+    /** Set before the task is admitted. */
+    @Nullable
+    Runnable decorated;
+
+    /** Its place in a {@link PriorityBacklog} or a {@link KeyOrder}, whose lock guards it. */
+    @Nullable
+    Object node;
+
+    private volatile int state;
+
+    /** Published by the CAS that sets ON_WORKER. */
+    private @Nullable Worker worker;
+
+    /** Written by the thread that runs the task, and published by the CAS that sets the outcome. */
+    @Nullable
+    Object result;
+
+    @Nullable
+    Throwable failure;
+
+    private boolean entered;
+    private boolean counted;
+
+    @SuppressWarnings("deprecation") // threadId() is newer than Java 17.
+    Task(
+            BuiltPool pool,
+            TaskOptions options,
+            int name,
+            long submittedAt,
+            @Nullable Deadlines deadlines,
+            Object work,
+            @Nullable TaskFuture<?> future) {
+        this.pool = pool;
+        this.options = options;
+        this.name = name;
+        this.submittedAt = submittedAt;
+        this.submitterId = Thread.currentThread().getId();
+        this.deadlines = deadlines;
+        this.work = work;
+        this.future = future;
+        this.given = future != null ? future : (Runnable) work;
+    }
+
+    /** What the user knows a backlog's entry as. */
+    static Runnable given(Runnable entry) {
+        return entry instanceof Task task ? task.given : entry;
+    }
+
+    boolean isWaiting() {
+        return state == WAITING;
+    }
+
+    boolean hasStarted() {
+        return (state & (ON_WORKER | ON_CALLER)) != 0;
+    }
+
+    @Nullable
+    Outcome outcome() {
+        int code = state >>> OUTCOME_SHIFT;
+        return code == 0 ? null : OUTCOMES[code - 1];
+    }
+
+    /** Whether the pool has given the task away unstarted, future and all. */
+    boolean isHandedBack() {
+        Outcome outcome = outcome();
+        return outcome == Outcome.REJECTED || outcome == Outcome.ABANDONED;
+    }
+
+    @Nullable
+    Thread runner() {
+        return (state & ON_WORKER) == 0 ? null : Objects.requireNonNull(worker).thread();
+    }
+
+    String nameText() {
+        return options.name != null ? options.name : pool.ledger.statistics.text(name);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private static int bits(Outcome outcome) {
+        return (outcome.ordinal() + 1) << OUTCOME_SHIFT;
+    }
+
+    // ---- Ending a task from outside.
+
+    /** Ends a task that has not started. The winner owes a call of {@link #announce}. */
+    boolean tryEndWaiting(Outcome outcome) {
+        if (!STATE.compareAndSet(this, WAITING, bits(outcome))) {
+            return false;
+        }
+        leaveWaiting();
+        return true;
+    }
+
+    private void leaveWaiting() {
+        if (deadlines != null) {
+            deadlines.stopWatchingQueue();
+        }
+    }
+
+    /** Counts a task that ended unstarted, and ends its future unless it is handed back. Runs users' code. */
+    void announce() {
+        pool.ledger.count(null, name, given, Objects.requireNonNull(outcome()));
+        settle();
+    }
+
+    private void settle() {
+        if (future != null) {
+            future.settle(this);
+        } else {
+            Endings.warnIfDropped(this);
+        }
+    }
+
+    /** Cancels the task in whatever state, and leaves the future to the caller. False if it had an outcome. */
+    boolean tryCancel(boolean interrupt) {
+        if (!tryEndWaiting(Outcome.CANCELLED)) {
+            return tryEndRunning(Outcome.CANCELLED, interrupt);
+        }
+        pool.withdraw(this);
+        pool.ledger.count(null, name, given, Outcome.CANCELLED);
+        return true;
+    }
+
+    void expireWaiting() {
+        if (tryEndWaiting(Outcome.EXPIRED)) {
+            pool.unqueue(this);
+            Timers.handOff(() -> {
+                announce();
+                pool.afterRemoval();
+            });
+        }
+    }
+
+    void expireRunning() {
+        if (tryEndRunning(Outcome.EXPIRED, true)) {
+            Timers.handOff(this::settle);
+        }
+    }
+
+    /** A caller's thread is not ours, and is never interrupted. */
+    private boolean tryEndRunning(Outcome outcome, boolean interrupt) {
+        int running = state;
+        if (running != ON_WORKER && running != ON_CALLER) {
+            return false;
+        }
+        int ended = running | bits(outcome);
+        if (!interrupt || running == ON_CALLER) {
+            return STATE.compareAndSet(this, running, ended);
+        }
+        if (!STATE.compareAndSet(this, running, ended | INTERRUPT)) {
+            return false;
+        }
+        try {
+            Objects.requireNonNull(worker).thread().interrupt();
+        } finally {
+            state = ended;
+        }
+        return true;
+    }
+
+    // ---- Running it.
+
+    /** The winner owes a call of {@link #perform} or {@link #conclude}. */
+    boolean tryStart(Worker starter) {
+        chunk = null;
+        if (deadlines != null && deadlines.waitedTooLong(this)) {
+            expireWaiting();
+        }
+        worker = starter;
+        if (!STATE.compareAndSet(this, WAITING, ON_WORKER)) {
+            return false;
+        }
+        leaveWaiting();
+        return true;
+    }
+
+    /** Runs a task that admission has refused on the submitter's thread. */
+    void runUnqueued() {
+        if (STATE.compareAndSet(this, WAITING, ON_CALLER)) {
+            perform();
+        }
+    }
+
+    /** Runs a queued task on the thread of whoever has got hold of it, as a {@code FutureTask} allows. */
+    @Override
+    public void run() {
+        if (STATE.compareAndSet(this, WAITING, ON_CALLER)) {
+            leaveWaiting();
+            pool.withdraw(this);
+            perform();
+        }
+    }
+
+    /** Runs the task inside its decoration. On return, in any way, it is counted and its future has been seen to. */
+    void perform() {
+        try {
+            if (deadlines != null && state == ON_WORKER) {
+                deadlines.watchRun(this);
+            }
+            if (decorated != null) {
+                decorated.run();
+            } else {
+                runWork();
+            }
+        } catch (Throwable thrown) {
+            conclude(thrown);
+            throw thrown;
+        }
+        conclude(null);
+    }
+
+    /** What a decorator wraps. A future ends in here, so that its callbacks run inside the decoration too. */
+    void runWork() {
+        if (outcome() != null) {
+            return;
+        }
+        entered = true;
+        failure = null;
+        if (future == null) {
+            runPlain((Runnable) work);
+            return;
+        }
+        try {
+            result = future.call(work);
+        } catch (Throwable thrown) {
+            failure = thrown;
+        }
+        finish();
+    }
+
+    private void runPlain(Runnable plain) {
+        try {
+            plain.run();
+        } catch (ReportedFailure reported) {
+            failure = reported;
+        } catch (Throwable thrown) {
+            failure = thrown;
+            throw thrown;
+        }
+    }
+
+    /** Gives a started task its outcome, if its work has not: a hook or a decorator may have thrown, or skipped it. */
+    void conclude(@Nullable Throwable thrown) {
+        if (outcome() == null) {
+            if (thrown != null) {
+                failure = thrown;
+            } else if (!entered) {
+                failure = Endings.skipped(this);
+            }
+        }
+        finish();
+    }
+
+    private void finish() {
+        if (counted) {
+            return;
+        }
+        counted = true;
+        int running = state & (ON_WORKER | ON_CALLER);
+        Outcome own = running == ON_CALLER ? Outcome.CALLER_RAN : failure != null ? Outcome.FAILED : returned();
+        boolean won = STATE.compareAndSet(this, running, running | bits(own));
+        while ((state & INTERRUPT) != 0) {
+            Spin.giveWay();
+        }
+        if (deadlines != null) {
+            deadlines.stopWatchingRun();
+        }
+        Worker recording = runner() == Thread.currentThread() ? worker : null;
+        pool.ledger.count(recording, name, given, won ? own : Objects.requireNonNull(outcome()));
+        if (won && future != null) {
+            future.settle(this);
+        }
+    }
+
+    /** Someone else's {@code FutureTask} returns normally whatever happened, and keeps the truth inside. */
+    private Outcome returned() {
+        if (future != null || !(work instanceof FutureTask<?> foreign) || !foreign.isDone()) {
+            return Outcome.SUCCEEDED;
+        }
+        return Endings.of(foreign);
+    }
+}

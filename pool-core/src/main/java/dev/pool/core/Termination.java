@@ -1,0 +1,90 @@
+package dev.pool.core;
+
+import dev.pool.core.stats.RunState;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/**
+ * Moves the run state.
+ *
+ * <pre>
+ *   RUNNING ──shutdown──▶ SHUTDOWN ──no task, no worker──▶ TIDYING ──hook──▶ TERMINATED
+ *      │                     │                                ▲
+ *      └────shutdownNow──────┴──────▶ STOP ────no worker──────┘
+ * </pre>
+ */
+final class Termination {
+    private final Engine engine;
+    private final CountDownLatch terminated = new CountDownLatch(1);
+
+    Termination(Engine engine) {
+        this.engine = engine;
+    }
+
+    void shutdown() {
+        engine.control.advanceTo(RunState.SHUTDOWN);
+        engine.workers.nudgeAll();
+        engine.admission.signalRoom();
+        tryTerminate();
+    }
+
+    /** Interrupts every worker, and passes each entry that will never start to {@code sink}. */
+    void stop(Consumer<Runnable> sink) {
+        engine.control.advanceTo(RunState.STOP);
+        engine.workers.list().forEach(worker -> worker.thread().interrupt());
+        engine.admission.signalRoom();
+        pollAll(sink);
+        // What a poll does not yield: tasks behind a running key, or those that a delay queue holds back.
+        for (Runnable entry : engine.backlog) {
+            if (engine.backlog.remove(entry)) {
+                sink.accept(entry);
+            }
+        }
+        pollAll(sink); // A key that came free during the walk has put its next task behind the walker.
+        tryTerminate();
+    }
+
+    private void pollAll(Consumer<Runnable> sink) {
+        for (Runnable entry = engine.backlog.poll(); entry != null; entry = engine.backlog.poll()) {
+            sink.accept(entry);
+            engine.backlog.endTurn(entry, false);
+        }
+    }
+
+    /** Call after anything that could end the pool: a change of state, a worker's end, or a removal. */
+    void tryTerminate() {
+        while (true) {
+            int word = engine.control.read();
+            RunState state = Control.state(word);
+            if (state != RunState.STOP && !(state == RunState.SHUTDOWN && engine.backlog.isEmpty())) {
+                return;
+            }
+            if (Control.workers(word) > 0) {
+                // A worker may be waiting for a task that another took. Its own end passes the nudge on.
+                engine.workers.nudge(1);
+                return;
+            }
+            if (state == RunState.SHUTDOWN && engine.backlog.size() > 0) {
+                return; // A key is changing hands, and whoever frees it starts a worker.
+            }
+            if (engine.control.tryTidy(word)) {
+                tidy();
+                return;
+            }
+        }
+    }
+
+    private void tidy() {
+        try {
+            engine.runner.terminated();
+        } finally {
+            engine.control.advanceTo(RunState.TERMINATED);
+            terminated.countDown();
+        }
+    }
+
+    boolean await(long timeout, TimeUnit unit) throws InterruptedException {
+        return Control.state(engine.control.read()) == RunState.TERMINATED || terminated.await(timeout, unit);
+    }
+}

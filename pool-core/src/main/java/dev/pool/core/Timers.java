@@ -1,0 +1,61 @@
+package dev.pool.core;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.pool.core.settings.Growth;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+
+/** The background work of all pools, on daemon threads that exist only while there is some. */
+final class Timers {
+    private static final ScheduledThreadPoolExecutor CLOCK =
+            new ScheduledThreadPoolExecutor(1, PoolThreads.daemons("pool-timer-"));
+
+    static {
+        CLOCK.setRemoveOnCancelPolicy(true);
+        CLOCK.setKeepAliveTime(1, SECONDS);
+        CLOCK.allowCoreThreadTimeOut(true);
+    }
+
+    /** Grows whenever all its threads are busy, so one slow errand delays no other. */
+    private static final class Errands {
+        static final Executor POOL = PoolExecutor.builder("pool-errands")
+                .coreSize(0)
+                .maxSize(10_000)
+                .growth(Growth.THREADS_FIRST)
+                .queueCapacity(Integer.MAX_VALUE)
+                .keepAlive(Duration.ofSeconds(1))
+                .threadFactory(PoolThreads.daemons("pool-errand-"))
+                .build();
+    }
+
+    private Timers() {}
+
+    /** Runs {@code action} on the one timer thread. It must be brief, and pass users' code to {@link #handOff}. */
+    static Future<?> schedule(Runnable action, long nanos) {
+        return CLOCK.schedule(action, nanos, NANOSECONDS);
+    }
+
+    /** Runs {@code action} later, off the timer thread. Returns false if the JVM can start no thread to wait for it. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    static boolean trySchedule(Runnable action, long nanos) {
+        try {
+            schedule(() -> handOff(action), nanos);
+            return true;
+        } catch (OutOfMemoryError noThread) {
+            return false;
+        }
+    }
+
+    static void handOff(Runnable errand) {
+        try {
+            Errands.POOL.execute(errand);
+        } catch (RejectedExecutionException noThread) {
+            errand.run();
+        }
+    }
+}

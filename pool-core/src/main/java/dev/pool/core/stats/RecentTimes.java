@@ -1,0 +1,55 @@
+package dev.pool.core.stats;
+
+import java.util.Arrays;
+
+/**
+ * The count and total of all durations, and a histogram of the last minute's. Not thread-safe.
+ *
+ * <p>Time is cut into slices of 2^33 ns, about 8.6 s, each with its own histogram. The current slice and the six before
+ * it make the window, which so spans 52 to 60 s.
+ */
+final class RecentTimes {
+    private static final int SLICE_SHIFT = 33;
+    private static final int WINDOW = 7;
+    private static final int RING = 8;
+
+    private final Histogram[] histograms = new Histogram[RING];
+    private final int[] slices = new int[RING];
+
+    long count;
+    double totalNanos;
+
+    RecentTimes() {
+        Arrays.setAll(histograms, index -> new Histogram());
+    }
+
+    static int sliceAt(long nanoTime) {
+        return (int) (nanoTime >> SLICE_SHIFT);
+    }
+
+    void add(int slice, long nanos) {
+        count++;
+        totalNanos += (double) nanos;
+        int index = slice & (RING - 1);
+        Histogram histogram = histograms[index];
+        if (slices[index] != slice) {
+            if (slices[index] - slice > 0 && !histogram.isEmpty()) {
+                return; // It sat in an idle worker's recorder until it was out of the window.
+            }
+            slices[index] = slice;
+            histogram.clear();
+        }
+        histogram.add(nanos);
+    }
+
+    /** The histogram of the window that ends at {@code nanoTime}. */
+    Histogram window(long nanoTime) {
+        Histogram window = new Histogram();
+        for (int index = 0; index < RING; index++) {
+            if (sliceAt(nanoTime) - slices[index] < WINDOW) {
+                window.addAll(histograms[index]);
+            }
+        }
+        return window;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.pool.core.stats;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task that a worker is running.
+ *
+ * @param name the task's name
+ * @param thread the worker
+ * @param runNanos how long it has run
+ * @param awaits the task on whose future it is blocked in {@code get} or {@code join}, or null
+ */
+public record RunningTask(
+        String name, Thread thread, long runNanos, @Nullable Awaited awaits) {
+    /**
+     * The unfinished task of some pool for which a worker waits.
+     *
+     * @param pool the name of that task's pool
+     * @param name that task's name
+     * @param runner the thread that runs it, or null while it is queued
+     * @param timed whether the wait has a timeout
+     */
+    public record Awaited(
+            String pool, String name, @Nullable Thread runner, boolean timed) {}
+}
