@@ -38,7 +38,7 @@ final class Invocations<T extends @Nullable Object> {
         boolean finished = false;
         try {
             for (int i = 0; i < tasks.size() && remaining() > 0; i++) {
-                submit(i);
+                futures.add(submit(i));
             }
             finished = awaitAll();
         } finally {
@@ -59,10 +59,11 @@ final class Invocations<T extends @Nullable Object> {
     private boolean awaitAll() throws InterruptedException {
         for (int i = futures.size() - 1; i >= 0; i--) {
             TaskFuture<T> future = futures.get(i);
+            if (future.isDone()) {
+                continue;
+            }
             try {
-                if (future.isDone()) {
-                    continue;
-                } else if (nanos == Waiters.FOREVER) {
+                if (nanos == Waiters.FOREVER) {
                     future.get();
                 } else {
                     future.get(remaining(), NANOSECONDS);
@@ -87,6 +88,7 @@ final class Invocations<T extends @Nullable Object> {
             for (int failures = 0; ; ) {
                 if (ended.isEmpty() && futures.size() < tasks.size()) {
                     TaskFuture<T> future = submit(futures.size());
+                    futures.add(future);
                     future.whenComplete((result, failure) -> ended.add(future));
                     continue;
                 }
@@ -112,9 +114,7 @@ final class Invocations<T extends @Nullable Object> {
     }
 
     private TaskFuture<T> submit(int index) {
-        TaskFuture<T> future = pool.submit(TaskOptions.NONE, tasks.get(index), TaskFuture.<T>ofCallable(false));
-        futures.add(future);
-        return future;
+        return pool.submit(TaskOptions.NONE, tasks.get(index), TaskFuture.<T>ofCallable(false));
     }
 
     /** Last first again, so that a worker freed by an interrupt finds none of the others still queued. */

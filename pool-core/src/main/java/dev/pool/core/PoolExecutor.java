@@ -285,13 +285,15 @@ public class PoolExecutor extends ThreadPoolExecutor {
 
     @Override
     public Future<?> submit(Runnable task) {
-        return submit(task, (Object) null);
+        return pool instanceof BuiltPool built
+                ? built.submit(TaskOptions.NONE, task, TaskFuture.ofRunnable(null))
+                : super.submit(task);
     }
 
     @Override
     public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
         return pool instanceof BuiltPool built
-                ? built.submit(TaskOptions.NONE, task, TaskFuture.ofRunnable(result, false))
+                ? built.submit(TaskOptions.NONE, task, TaskFuture.ofRunnable(result))
                 : super.submit(task, result);
     }
 

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -123,7 +124,7 @@ final class PriorityBacklog implements Backlog {
     }
 
     /** A removed task whose order had changed could not be found in the tree, and is passed over here. */
-    private static Node takeLeast(TreeSet<Node> family) {
+    private static Node takeLeast(NavigableSet<Node> family) {
         while (true) {
             Node least = Objects.requireNonNull(family.pollFirst());
             if (least.task.node == least) {

@@ -46,8 +46,8 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
         return new TaskFuture<>(null, staged);
     }
 
-    static <V extends @Nullable Object> TaskFuture<V> ofRunnable(@Nullable V result, boolean staged) {
-        return new TaskFuture<>(result == null ? NO_RESULT : result, staged);
+    static <V extends @Nullable Object> TaskFuture<V> ofRunnable(@Nullable V result) {
+        return new TaskFuture<>(result == null ? NO_RESULT : result, false);
     }
 
     /** Admission publishes the link, before anyone else has the future. */

@@ -26,13 +26,13 @@ public final class SettingText {
     }
 
     private static String of(Duration duration) {
-        if (duration.getNano() == 0) {
+        if (duration.toNanosPart() == 0) {
             return duration.toSeconds() + "s";
         }
         if (duration.abs().toDays() > 36_500) {
             return duration.toString();
         }
-        return duration.getNano() % 1_000_000 == 0 ? duration.toMillis() + "ms" : duration.toNanos() + "ns";
+        return duration.toNanosPart() % 1_000_000 == 0 ? duration.toMillis() + "ms" : duration.toNanos() + "ns";
     }
 
     /**
