@@ -112,7 +112,8 @@ final class Waiters {
                 }
                 Sleeper sleeper = enlist();
                 try {
-                    if (!ready.getAsBoolean()) {
+                    // Looking may block on a lock, which can swallow the waker's permit. So woken is read last.
+                    if (!ready.getAsBoolean() && !sleeper.woken) {
                         sleeper.parker.park(remaining);
                     }
                 } finally {
