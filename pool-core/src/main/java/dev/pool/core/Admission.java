@@ -23,6 +23,12 @@ final class Admission {
     private final Workers workers;
     private final Waiters blocked = Waiters.producers(this::worthRetrying, Parker::ofCurrentThread);
 
+    /**
+     * Whether a blocked submitter might now start a thread. It is a hint that each retry uses up, and not a test of the
+     * worker count, which would keep awake those who cannot use a thread: their key is busy, or the factory fails.
+     */
+    private volatile boolean mayGrow;
+
     Admission(Engine engine) {
         this.engine = engine;
         this.control = engine.control;
@@ -112,7 +118,11 @@ final class Admission {
 
     /** Null means "wait on". */
     private @Nullable Verdict retry(Runnable entry, long now, boolean queueOnly) {
+        mayGrow = false;
         Verdict verdict = queueOnly ? enqueue(entry, now) : admit(entry, now);
+        if (verdict == Verdict.ADMITTED && Control.workers(control.read()) < engine.limits.max()) {
+            mayGrow = true;
+        }
         if (verdict == Verdict.FULL) {
             return null;
         }
@@ -120,10 +130,16 @@ final class Admission {
     }
 
     private boolean worthRetrying() {
-        return !Control.isRunning(control.read()) || backlog.hasRoom();
+        return mayGrow || !Control.isRunning(control.read()) || backlog.hasRoom();
     }
 
-    /** Call after anything that may let a blocked submitter go on: room, new settings or a shutdown. */
+    /** Call after the maximum has risen or a worker has ended. */
+    void signalGrowth() {
+        mayGrow = true;
+        blocked.signal();
+    }
+
+    /** Call after anything else that may let a blocked submitter go on: room in the backlog, or a shutdown. */
     void signalRoom() {
         blocked.signal();
     }

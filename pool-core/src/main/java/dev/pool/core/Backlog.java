@@ -1,13 +1,12 @@
 package dev.pool.core;
 
-import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A queue as the engine sees it. Each <em>entry</em> is a {@link Task}, or the user's own {@code Runnable} where the
  * pool has nothing to keep beside it.
  */
-interface Backlog extends Iterable<Runnable> {
+interface Backlog {
     /** Whether a bare {@code Runnable} may be an entry. If not, every entry is a {@link Task}. */
     boolean takesBareEntries();
 
@@ -47,9 +46,12 @@ interface Backlog extends Iterable<Runnable> {
     /** When the longest-waiting task was queued, or 0 if there is none or that is not known. */
     long oldestQueuedAt();
 
-    /** Weakly consistent, and without removal. */
-    @Override
-    Iterator<Runnable> iterator();
+    Walk walk();
+
+    default @Nullable Runnable peek() {
+        Walk walk = walk();
+        return walk.hasNext() ? walk.next() : null;
+    }
 
     /** Whether {@code entry} may go straight to a new worker. If so, it holds its key until {@link #endTurn}. */
     default boolean tryTakeTurn(Runnable entry) {

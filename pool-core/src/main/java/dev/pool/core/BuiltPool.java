@@ -3,7 +3,9 @@ package dev.pool.core;
 import dev.pool.core.Admission.Verdict;
 import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.stats.Outcome;
+import dev.pool.core.stats.RunState;
 import dev.pool.core.stats.Statistics;
+import dev.pool.core.stats.TaskStats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +14,6 @@ import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,9 @@ final class BuiltPool implements Pool {
 
     /** Shared by all who wait for this pool's futures. */
     final Spin resultSpin = new Spin();
+
+    /** Set for good by {@link #shutdownNowAndCancel}. */
+    volatile boolean cancellingAll;
 
     private final QueueView view = new QueueView(this);
 
@@ -100,32 +104,31 @@ final class BuiltPool implements Pool {
         return true;
     }
 
-    /** Removes a queued entry and ends it. Returns false if another thread got to it first. */
-    boolean evict(Runnable entry, Outcome outcome) {
-        if (!engine.backlog.remove(entry)) {
-            return false;
-        }
+    /** Removes the walk's last entry and ends it. Returns false if another thread got to it first. */
+    boolean evict(Walk walk, Outcome outcome) {
+        Runnable entry = walk.last();
+        engine.termination.hold();
         try {
+            if (!walk.tryRemove()) {
+                return false;
+            }
+            afterFreeing();
             return end(entry, outcome);
         } finally {
-            afterRemoval();
+            engine.termination.release();
         }
     }
 
     /** Frees the place of a task that can no longer start on a worker. A worker that has it in hand will skip it. */
     void withdraw(Task task) {
-        if (unqueue(task)) {
-            afterRemoval();
+        if (engine.backlog.remove(task)) {
+            afterFreeing();
         }
     }
 
-    boolean unqueue(Task task) {
-        return engine.backlog.remove(task);
-    }
-
-    void afterRemoval() {
+    void afterFreeing() {
         engine.workers.startIfWanted(); // The next task of a key may have been queued.
-        engine.afterRemoval();
+        engine.admission.signalRoom();
     }
 
     @Override
@@ -141,9 +144,9 @@ final class BuiltPool implements Pool {
 
     int cancelQueued(Predicate<? super Runnable> test, int most) {
         int cancelled = 0;
-        for (Runnable entry : engine.backlog) {
-            if (test.test(Task.given(entry)) && evict(entry, Outcome.CANCELLED) && ++cancelled == most) {
-                break;
+        for (Walk walk = engine.backlog.walk(); cancelled < most && walk.hasNext(); ) {
+            if (test.test(Task.given(walk.next())) && evict(walk, Outcome.CANCELLED)) {
+                cancelled++;
             }
         }
         return cancelled;
@@ -152,48 +155,52 @@ final class BuiltPool implements Pool {
     @Override
     public List<Runnable> shutdownNow() {
         List<Runnable> unstarted = new ArrayList<>();
-        stop(entry -> unstarted.add(Task.given(entry)));
+        engine.termination.stop(entry -> {
+            if (end(entry, Outcome.ABANDONED)) {
+                unstarted.add(Task.given(entry));
+            }
+        });
         return unstarted;
     }
 
-    private void stop(Consumer<Runnable> abandoned) {
-        engine.termination.stop(entry -> {
-            if (end(entry, Outcome.ABANDONED)) {
-                abandoned.accept(entry);
+    /**
+     * The tasks are tallied before the interrupt, which makes most running ones return at once. A worker shows its task
+     * and then reads {@link #cancellingAll}, and this does the reverse, so a task that is just starting is not missed.
+     */
+    Map<String, Integer> shutdownNowAndCancel() {
+        engine.termination.hold();
+        try {
+            engine.control.advanceTo(RunState.STOP);
+            Map<String, Integer> left = unfinished();
+            cancellingAll = true;
+            List<Runnable> unstarted = shutdownNow();
+            for (Worker worker : engine.workers.list()) {
+                Task running = worker.desk.task;
+                if (running != null) {
+                    cancelFuture(running.given);
+                }
             }
-        });
+            unstarted.forEach(BuiltPool::cancelFuture);
+            return left;
+        } finally {
+            engine.termination.release();
+        }
     }
 
-    /** The running tasks are listed before the interrupt, which makes most of them return at once. */
-    Map<String, Integer> shutdownNowAndCancel() {
+    private Map<String, Integer> unfinished() {
         Map<String, Integer> left = new TreeMap<>();
-        List<Runnable> unfinished = new ArrayList<>();
-        List<Worker> workers = engine.workers.list();
-        for (Worker worker : workers) {
-            int name = worker.desk.name;
-            if (name != Desk.NOTHING) {
-                left.merge(ledger.statistics.text(name), 1, Integer::sum);
-            }
-        }
-        stop(entry -> {
-            left.merge(
-                    ledger.statistics.text(entry instanceof Task task ? task.name : Statistics.UNNAMED),
-                    1,
-                    Integer::sum);
-            unfinished.add(Task.given(entry));
-        });
-        for (Worker worker : engine.workers.list()) {
-            Task running = worker.desk.task;
-            if (running != null) {
-                unfinished.add(running.given);
-            }
-        }
-        for (Runnable task : unfinished) {
-            if (task instanceof Future<?> future) {
-                future.cancel(true);
+        for (TaskStats tasks : Inspection.snapshot(this).tasks()) {
+            if (tasks.running() + tasks.queued() > 0) {
+                left.put(tasks.name(), (int) (tasks.running() + tasks.queued()));
             }
         }
         return left;
+    }
+
+    static void cancelFuture(Runnable task) {
+        if (task instanceof Future<?> future) {
+            future.cancel(true);
+        }
     }
 
     @Override

@@ -69,7 +69,7 @@ final class Engine {
         if (after.core() > before.core() || after.wanted() > before.wanted()) {
             workers.startForBacklog(Math.max(after.core() - before.core(), after.wanted() - before.wanted()));
         }
-        admission.signalRoom();
+        admission.signalGrowth();
         return after.settings();
     }
 

@@ -1,7 +1,6 @@
 package dev.pool.core;
 
 import java.util.Iterator;
-import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link TaskQueue}, and beside it the tasks that wait for their key. */
@@ -82,30 +81,23 @@ final class FifoBacklog implements Backlog {
         return head == 0 || (keyed != 0 && keyed - head < 0) ? keyed : head;
     }
 
-    /** The queue, then the tasks behind a key, which are copied only if the walk gets that far. */
+    /** The queue, then the tasks behind a key. */
     @Override
-    public Iterator<Runnable> iterator() {
-        return new Iterator<>() {
-            private Iterator<Runnable> part = queue.iterator();
-            private boolean lastPart;
-
+    public Walk walk() {
+        Slots<Runnable>.Scan queued = queue.slots().iterator();
+        Iterator<Runnable> held = keys.held();
+        Iterator<Runnable> both = new Iterator<>() {
             @Override
             public boolean hasNext() {
-                if (!lastPart && !part.hasNext()) {
-                    lastPart = true;
-                    part = keys.held().iterator();
-                }
-                return part.hasNext();
+                return queued.hasNext() || held.hasNext();
             }
 
             @Override
             public Runnable next() {
-                if (!hasNext()) {
-                    throw new NoSuchElementException();
-                }
-                return part.next();
+                return queued.hasNext() ? queued.next() : held.next();
             }
         };
+        return new Walk(both, entry -> entry instanceof Task ? remove(entry) : queued.tryRemove());
     }
 
     @Override

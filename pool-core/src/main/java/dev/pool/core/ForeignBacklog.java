@@ -2,7 +2,6 @@ package dev.pool.core;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.util.Iterator;
 import java.util.concurrent.BlockingQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +83,12 @@ final class ForeignBacklog implements Backlog {
     }
 
     @Override
-    public Iterator<Runnable> iterator() {
-        return queue.iterator();
+    public Walk walk() {
+        return new Walk(queue.iterator(), queue::remove);
+    }
+
+    @Override
+    public @Nullable Runnable peek() {
+        return queue.peek();
     }
 }

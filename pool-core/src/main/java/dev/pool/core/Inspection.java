@@ -8,7 +8,6 @@ import dev.pool.core.stats.Statistics;
 import dev.pool.core.stats.TaskStats;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
@@ -64,7 +63,10 @@ final class Inspection {
         }
         Task task = wait.task();
         return new RunningTask.Awaited(
-                task.pool.engine.settings().name(), task.nameText(), task.runner(), wait.timed());
+                task.pool.engine.settings().name(),
+                task.nameText(),
+                task.runner(),
+                wait.timed() || task.endsByItself());
     }
 
     private static List<Recorder> recorders(List<Worker> workers) {
@@ -77,7 +79,7 @@ final class Inspection {
     static List<QueuedTask> queued(BuiltPool pool, int most) {
         long now = System.nanoTime();
         List<QueuedTask> queued = new ArrayList<>();
-        for (Iterator<Runnable> entries = pool.engine.backlog.iterator(); queued.size() < most && entries.hasNext(); ) {
+        for (Walk entries = pool.engine.backlog.walk(); queued.size() < most && entries.hasNext(); ) {
             Runnable entry = entries.next();
             if (entry instanceof Task task) {
                 boolean awaited =

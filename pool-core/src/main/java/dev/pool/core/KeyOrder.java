@@ -1,10 +1,12 @@
 package dev.pool.core;
 
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,7 @@ final class KeyOrder {
     private static final class Turn extends Chain.Link<Turn> {
         final Task task;
         final Line line;
+        final long arrival;
 
         /** Null for the first of its line; any other is held. */
         @Nullable
@@ -62,9 +65,10 @@ final class KeyOrder {
         @Nullable
         Turn behind;
 
-        Turn(Task task, Line line) {
+        Turn(Task task, Line line, long arrival) {
             this.task = task;
             this.line = line;
+            this.arrival = arrival;
         }
     }
 
@@ -76,6 +80,7 @@ final class KeyOrder {
     private final Chain<Turn> arrivals = new Chain<>();
     private Map<Key, Line> lines = new HashMap<>();
     private boolean grown;
+    private long arrived;
 
     KeyOrder(TaskQueue<Runnable> queue) {
         this.queue = queue;
@@ -128,7 +133,7 @@ final class KeyOrder {
     }
 
     private void join(Task task, Line line) {
-        Turn turn = new Turn(task, line);
+        Turn turn = new Turn(task, line, arrived++);
         turn.ahead = line.last;
         if (line.last != null) {
             line.last.behind = turn;
@@ -211,17 +216,42 @@ final class KeyOrder {
         }
     }
 
-    /** The held tasks, in arrival order. */
-    List<Runnable> held() {
+    /** The held tasks, in arrival order. They are copied in growing batches, so that a short look costs little. */
+    Iterator<Runnable> held() {
+        return new Iterator<>() {
+            private final Queue<Turn> batch = new ArrayDeque<>();
+            private long lastArrival = -1;
+            private int batchSize = 1;
+
+            @Override
+            public boolean hasNext() {
+                if (batch.isEmpty() && batchSize > 0) {
+                    copyHeld(lastArrival, batchSize, batch);
+                    batchSize = batch.size() < batchSize ? 0 : batchSize * 2;
+                }
+                return !batch.isEmpty();
+            }
+
+            @Override
+            public Runnable next() {
+                if (!hasNext()) {
+                    throw new NoSuchElementException();
+                }
+                Turn turn = batch.remove();
+                lastArrival = turn.arrival;
+                return turn.task;
+            }
+        };
+    }
+
+    private void copyHeld(long after, int most, Queue<Turn> batch) {
         lock.lock();
         try {
-            List<Runnable> held = new ArrayList<>();
-            for (Turn turn = arrivals.oldest(); turn != null; turn = turn.newer) {
-                if (turn.ahead != null) {
-                    held.add(turn.task);
+            for (Turn turn = arrivals.oldest(); turn != null && batch.size() < most; turn = turn.newer) {
+                if (turn.ahead != null && turn.arrival > after) {
+                    batch.add(turn);
                 }
             }
-            return held;
         } finally {
             lock.unlock();
         }

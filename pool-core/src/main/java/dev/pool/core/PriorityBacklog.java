@@ -3,7 +3,6 @@ package dev.pool.core;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -111,10 +110,9 @@ final class PriorityBacklog implements Backlog {
             if (isEmpty()) {
                 return null;
             }
-            Node next = Objects.requireNonNull(
-                    levels.lastEntry().getValue().arrivals.oldest());
+            Node next = next();
             if (next.family != null) {
-                next = takeLeast(Objects.requireNonNull(next.level.families.get(next.family)));
+                family(next).pollFirst();
             }
             unlink(next);
             return next.task;
@@ -123,14 +121,22 @@ final class PriorityBacklog implements Backlog {
         }
     }
 
-    /** A removed task whose order had changed could not be found in the tree, and is passed over here. */
-    private static Node takeLeast(NavigableSet<Node> family) {
-        while (true) {
-            Node least = Objects.requireNonNull(family.pollFirst());
-            if (least.task.node == least) {
-                return least;
-            }
+    /** The task that goes next, which is the first of its family if it has one. The queue must not be empty. */
+    private Node next() {
+        Node oldest =
+                Objects.requireNonNull(levels.lastEntry().getValue().arrivals.oldest());
+        if (oldest.family == null) {
+            return oldest;
         }
+        NavigableSet<Node> family = family(oldest);
+        while (family.first().task.node == null) {
+            family.pollFirst(); // It was removed after its order had changed, and so was not found in the tree.
+        }
+        return family.first();
+    }
+
+    private static NavigableSet<Node> family(Node node) {
+        return Objects.requireNonNull(node.level.families.get(node.family));
     }
 
     @Override
@@ -147,7 +153,7 @@ final class PriorityBacklog implements Backlog {
                 return false;
             }
             if (node.family != null) {
-                Objects.requireNonNull(node.level.families.get(node.family)).remove(node);
+                family(node).remove(node);
             }
             unlink(node);
             return true;
@@ -205,9 +211,19 @@ final class PriorityBacklog implements Backlog {
         }
     }
 
+    @Override
+    public @Nullable Runnable peek() {
+        lock.lock();
+        try {
+            return isEmpty() ? null : next().task;
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** A copy, by priority and then arrival. */
     @Override
-    public Iterator<Runnable> iterator() {
+    public Walk walk() {
         lock.lock();
         try {
             List<Runnable> tasks = new ArrayList<>(size);
@@ -216,7 +232,7 @@ final class PriorityBacklog implements Backlog {
                     tasks.add(node.task);
                 }
             }
-            return tasks.iterator();
+            return new Walk(tasks.iterator(), this::remove);
         } finally {
             lock.unlock();
         }

@@ -78,8 +78,9 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
             }
         }
         // Tasks behind a running key are out of a poll's reach.
-        for (Runnable entry : backlog()) {
-            if (pool.evict(entry, Outcome.ABANDONED)) {
+        for (Walk walk = backlog().walk(); walk.hasNext(); ) {
+            Runnable entry = walk.next();
+            if (pool.evict(walk, Outcome.ABANDONED)) {
                 return Task.given(entry);
             }
         }
@@ -110,7 +111,8 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
     private boolean abandon(Runnable entry) {
         boolean abandoned = pool.end(entry, Outcome.ABANDONED);
         backlog().endTurn(entry, false);
-        pool.afterRemoval();
+        pool.afterFreeing();
+        pool.engine.termination.tryTerminate();
         return abandoned;
     }
 
@@ -126,8 +128,8 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public @Nullable Runnable peek() {
-        Iterator<Runnable> tasks = iterator();
-        return tasks.hasNext() ? tasks.next() : null;
+        Runnable entry = backlog().peek();
+        return entry == null ? null : Task.given(entry);
     }
 
     @Override
@@ -153,28 +155,21 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public Iterator<Runnable> iterator() {
-        Iterator<Runnable> entries = backlog().iterator();
+        Walk walk = backlog().walk();
         return new Iterator<>() {
-            private @Nullable Runnable last;
-
             @Override
             public boolean hasNext() {
-                return entries.hasNext();
+                return walk.hasNext();
             }
 
             @Override
             public Runnable next() {
-                last = entries.next();
-                return Task.given(last);
+                return Task.given(walk.next());
             }
 
             @Override
             public void remove() {
-                if (last == null) {
-                    throw new IllegalStateException();
-                }
-                pool.evict(last, Outcome.CANCELLED);
-                last = null;
+                pool.evict(walk, Outcome.CANCELLED);
             }
         };
     }

@@ -54,16 +54,20 @@ final class RecordingRunner implements Runner {
     }
 
     private void runTask(Worker worker, Task task) {
+        Desk desk = worker.desk;
+        desk.show(task);
         if (!task.tryStart(worker)) {
-            worker.desk.paused = true;
+            desk.show(null);
+            desk.paused = true;
             endTurn(worker, task, false);
             return;
         }
-        Desk desk = worker.desk;
         long start = desk.begin(task.name);
-        desk.show(task);
         boolean survives = false;
         try {
+            if (task.pool.cancellingAll) {
+                BuiltPool.cancelFuture(task.given);
+            }
             try {
                 before(worker, task.given);
             } catch (Throwable failure) {

@@ -11,7 +11,6 @@ import dev.pool.core.settings.Setting;
 import dev.pool.core.settings.SettingText;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.Statistics;
-import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -111,25 +110,29 @@ final class Rejection {
         }
     }
 
-    /** A queue that is over a lowered capacity gives up nothing: one drop would make no room. */
+    /**
+     * Returns whether to try admission again: a task was dropped, or other threads have just emptied the queue. One that
+     * is over a lowered capacity gives up nothing, since one drop would make no room.
+     */
     private boolean dropOldest() {
         PoolSettings settings = engine.settings();
         if (settings.queueType() != QueueType.CUSTOM && engine.backlog.size() > settings.queueCapacity()) {
             return false;
         }
-        Iterator<Runnable> queued = engine.backlog.iterator();
-        for (int passed = 0; passed < DROP_SEARCH && queued.hasNext(); ) {
-            Runnable oldest = queued.next();
+        int passed = 0;
+        for (Walk walk = engine.backlog.walk(); passed < DROP_SEARCH && walk.hasNext(); ) {
+            Runnable oldest = walk.next();
             if (!isDroppable(oldest)) {
                 passed++;
-            } else if (pool.evict(oldest, Outcome.DISCARDED)) {
+            } else if (pool.evict(walk, Outcome.DISCARDED)) {
                 warnIfBare(oldest);
                 return true;
             } else if (engine.backlog.hasRoom()) {
                 return true; // Another thread took it, which made room just as well.
             }
         }
-        return false;
+        // A user's queue may refuse tasks while it is empty, so an empty one proves no race.
+        return passed == 0 && settings.queueCapacity() > 0 && settings.queueType() != QueueType.CUSTOM;
     }
 
     private void warnIfBare(Runnable entry) {

@@ -343,12 +343,12 @@ final class Slots<E> implements Iterable<E> {
     }
 
     @Override
-    public Walk iterator() {
-        return new Walk();
+    public Scan iterator() {
+        return new Scan();
     }
 
     /** A weakly consistent iterator: it sees, in order and once, each element that stays in the queue throughout. */
-    final class Walk implements Iterator<E> {
+    final class Scan implements Iterator<E> {
         private @Nullable Chunk chunk = head.chunk;
         private int slot = -1;
         private @Nullable Object upcoming;
@@ -357,7 +357,7 @@ final class Slots<E> implements Iterable<E> {
         private int lastSlot;
         private @Nullable Object last;
 
-        private Walk() {
+        private Scan() {
             advance();
         }
 

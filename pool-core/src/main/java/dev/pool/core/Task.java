@@ -4,6 +4,7 @@ import dev.pool.core.stats.Outcome;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * All that a built pool knows of one task, and the one word that decides how it ends.
  *
  * <pre>
- *    7       4    3       2          1          0
- *   ┌─────────┬──────┬────────────┬───────────┬───────────┐
- *   │ outcome │      │ INTERRUPT  │ ON_CALLER │ ON_WORKER │
- *   └─────────┴──────┴────────────┴───────────┴───────────┘
+ *    7       4     3          2           1           0
+ *   ┌─────────┬─────────┬───────────┬───────────┬───────────┐
+ *   │ outcome │ COUNTED │ INTERRUPT │ ON_CALLER │ ON_WORKER │
+ *   └─────────┴─────────┴───────────┴───────────┴───────────┘
  *
  *   waiting (0) ──▶ started ──▶ started, with an outcome
  *        └────────────────────▶ an outcome alone
@@ -31,6 +32,7 @@ final class Task extends Resident implements Runnable {
     private static final int ON_WORKER = 1;
     private static final int ON_CALLER = 2;
     private static final int INTERRUPT = 4;
+    private static final int COUNTED = 8;
     private static final int OUTCOME_SHIFT = 4;
 
     private static final Outcome[] OUTCOMES = Outcome.values();
@@ -75,8 +77,7 @@ final class Task extends Resident implements Runnable {
     @Nullable
     Throwable failure;
 
-    private boolean entered;
-    private boolean counted;
+    private boolean workReturned;
 
     @SuppressWarnings("deprecation") // threadId() is newer than Java 17.
     Task(
@@ -128,6 +129,12 @@ final class Task extends Resident implements Runnable {
         return (state & ON_WORKER) == 0 ? null : Objects.requireNonNull(worker).thread();
     }
 
+    /** Whether a timeout will end the future, whatever the pool's workers do. */
+    boolean endsByItself() {
+        boolean limited = deadlines != null && (hasStarted() ? deadlines.runNanos : deadlines.queueNanos) != 0;
+        return limited || (future != null && future.hasTimeout);
+    }
+
     String nameText() {
         return options.name != null ? options.name : pool.ledger.statistics.text(name);
     }
@@ -168,7 +175,7 @@ final class Task extends Resident implements Runnable {
         }
     }
 
-    /** Cancels the task in whatever state, and leaves the future to the caller. False if it had an outcome. */
+    /** Cancels the task in whatever state, and leaves the future to the caller, who holds off termination meanwhile. */
     boolean tryCancel(boolean interrupt) {
         if (!tryEndWaiting(Outcome.CANCELLED)) {
             return tryEndRunning(Outcome.CANCELLED, interrupt);
@@ -179,13 +186,19 @@ final class Task extends Resident implements Runnable {
     }
 
     void expireWaiting() {
-        if (tryEndWaiting(Outcome.EXPIRED)) {
-            pool.unqueue(this);
-            Timers.handOff(() -> {
-                announce();
-                pool.afterRemoval();
-            });
-        }
+        Termination termination = pool.engine.termination;
+        termination.hold();
+        boolean expired = tryEndWaiting(Outcome.EXPIRED);
+        Timers.handOff(() -> {
+            try {
+                if (expired) {
+                    pool.withdraw(this);
+                    announce();
+                }
+            } finally {
+                termination.release();
+            }
+        });
     }
 
     void expireRunning() {
@@ -238,12 +251,13 @@ final class Task extends Resident implements Runnable {
         }
     }
 
-    /** Runs a queued task on the thread of whoever has got hold of it, as a {@code FutureTask} allows. */
+    /** Runs a queued task on the thread of whoever has got hold of it, unless it must await its turn. */
     @Override
     public void run() {
-        if (STATE.compareAndSet(this, WAITING, ON_CALLER)) {
+        if (options.key == null && STATE.compareAndSet(this, WAITING, ON_CALLER)) {
             leaveWaiting();
             pool.withdraw(this);
+            pool.engine.termination.tryTerminate();
             perform();
         }
     }
@@ -271,8 +285,6 @@ final class Task extends Resident implements Runnable {
         if (outcome() != null) {
             return;
         }
-        entered = true;
-        failure = null;
         if (future == null) {
             runPlain((Runnable) work);
             return;
@@ -285,7 +297,9 @@ final class Task extends Resident implements Runnable {
         finish();
     }
 
+    /** A decorator may retry a plain task, so the last run decides. */
     private void runPlain(Runnable plain) {
+        failure = null;
         try {
             plain.run();
         } catch (ReportedFailure reported) {
@@ -293,6 +307,8 @@ final class Task extends Resident implements Runnable {
         } catch (Throwable thrown) {
             failure = thrown;
             throw thrown;
+        } finally {
+            workReturned = true;
         }
     }
 
@@ -301,30 +317,34 @@ final class Task extends Resident implements Runnable {
         if (outcome() == null) {
             if (thrown != null) {
                 failure = thrown;
-            } else if (!entered) {
+            } else if (!workReturned) {
                 failure = Endings.skipped(this);
             }
         }
         finish();
+        if (future == null && !workReturned && work instanceof Future<?> neverRun) {
+            neverRun.cancel(false);
+        }
     }
 
+    /** May be called twice, even from two threads if a decorator moves the work; COUNTED lets one of them count. */
     private void finish() {
-        if (counted) {
-            return;
-        }
-        counted = true;
         int running = state & (ON_WORKER | ON_CALLER);
         Outcome own = running == ON_CALLER ? Outcome.CALLER_RAN : failure != null ? Outcome.FAILED : returned();
-        boolean won = STATE.compareAndSet(this, running, running | bits(own));
-        while ((state & INTERRUPT) != 0) {
-            Spin.giveWay();
+        if (state != running || !STATE.compareAndSet(this, running, running | COUNTED | bits(own))) {
+            while ((state & INTERRUPT) != 0) {
+                Spin.giveWay();
+            }
+            if ((state & COUNTED) != 0 || ((int) STATE.getAndBitwiseOr(this, COUNTED) & COUNTED) != 0) {
+                return;
+            }
         }
         if (deadlines != null) {
             deadlines.stopWatchingRun();
         }
-        Worker recording = runner() == Thread.currentThread() ? worker : null;
-        pool.ledger.count(recording, name, given, won ? own : Objects.requireNonNull(outcome()));
-        if (won && future != null) {
+        Outcome outcome = Objects.requireNonNull(outcome());
+        pool.ledger.count(runner() == Thread.currentThread() ? worker : null, name, given, outcome);
+        if (future != null && outcome != Outcome.CANCELLED) {
             future.settle(this);
         }
     }

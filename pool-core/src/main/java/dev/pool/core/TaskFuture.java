@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,9 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
     private volatile @Nullable Task task;
 
     private volatile boolean read;
+
+    /** Whether its holder has asked for it to be completed after a timeout. */
+    volatile boolean hasTimeout;
 
     private TaskFuture(@Nullable Object fixedResult, boolean staged) {
         this.fixedResult = fixedResult;
@@ -91,7 +95,7 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
             }
             case SUCCEEDED, FAILED, CALLER_RAN -> {
                 Throwable failure = ended.failure;
-                if (failure == null) {
+                if (failure == null || outcome == Outcome.SUCCEEDED) {
                     super.complete((V) ended.result);
                 } else {
                     fail(ended, failure, wrapped(failure));
@@ -126,37 +130,53 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
 
     @Override
     public boolean cancel(boolean interrupt) {
-        boolean won = stopTask(interrupt) && super.completeExceptionally(Endings.cancelled());
-        return won || (staged && isCancelled());
+        return preempt(interrupt, () -> super.completeExceptionally(Endings.cancelled())) || (staged && isCancelled());
     }
 
     /** As by {@code completeOnTimeout}. The task's result is no longer wanted, so it is cancelled. */
     @Override
     public boolean complete(V value) {
-        return stopTask(false) && super.complete(value);
+        return preempt(false, () -> super.complete(value));
     }
 
     @Override
     public boolean completeExceptionally(Throwable failure) {
         Objects.requireNonNull(failure);
-        return stopTask(false) && super.completeExceptionally(failure);
+        return preempt(false, () -> super.completeExceptionally(failure));
     }
 
-    /** Returns true if the caller now owes the future its result. If false, the future is done. */
-    private boolean stopTask(boolean interrupt) {
-        while (true) {
-            Task current = task;
-            if (current == null) {
-                return true;
-            }
-            if (!current.tryCancel(interrupt) && !current.isHandedBack()) {
+    /**
+     * Cancels the task and tries {@code completion}, unless the task has another outcome. Either way the future is then
+     * done. Several who cancel at once all try theirs, and the JDK class picks the winner.
+     */
+    private boolean preempt(boolean interrupt, BooleanSupplier completion) {
+        Task current = task;
+        if (current == null) {
+            return completion.getAsBoolean();
+        }
+        Termination termination = current.pool.engine.termination;
+        termination.hold();
+        try {
+            if (!current.tryCancel(interrupt) && !current.isHandedBack() && current.outcome() != Outcome.CANCELLED) {
                 settle(current);
                 return false;
             }
-            if (tryRebind(current, null)) {
-                return true;
-            }
+            return tryRebind(current, null) ? completion.getAsBoolean() : preempt(interrupt, completion);
+        } finally {
+            termination.release();
         }
+    }
+
+    @Override
+    public CompletableFuture<V> orTimeout(long timeout, TimeUnit unit) {
+        hasTimeout = true;
+        return super.orTimeout(timeout, unit);
+    }
+
+    @Override
+    public CompletableFuture<V> completeOnTimeout(V value, long timeout, TimeUnit unit) {
+        hasTimeout = true;
+        return super.completeOnTimeout(value, timeout, unit);
     }
 
     @Override
@@ -180,7 +200,7 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
 
     @Override
     public V get() throws InterruptedException, ExecutionException {
-        Desk desk = beginWait(Waiters.FOREVER);
+        Desk desk = beginWait(Waiters.FOREVER, true);
         try {
             return super.get();
         } finally {
@@ -190,7 +210,7 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
 
     @Override
     public V get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-        Desk desk = beginWait(unit.toNanos(timeout));
+        Desk desk = beginWait(unit.toNanos(timeout), true);
         try {
             return super.get(timeout, unit);
         } finally {
@@ -200,7 +220,7 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
 
     @Override
     public V join() {
-        Desk desk = beginWait(Waiters.FOREVER);
+        Desk desk = beginWait(Waiters.FOREVER, false);
         try {
             return super.join();
         } finally {
@@ -218,7 +238,7 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
     }
 
     /** Spins briefly. If this thread must then sleep and is a worker, shows diagnosis what it waits for. */
-    private @Nullable Desk beginWait(long nanos) {
+    private @Nullable Desk beginWait(long nanos, boolean interruptible) {
         Task current = isDone() || nanos <= 0 ? null : task;
         if (current == null || current.pool.resultSpin.until(this::isDone, nanos)) {
             return null;
@@ -227,7 +247,9 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
         if (worker == null) {
             return null;
         }
-        worker.desk.awaiting = new Desk.Wait(current, nanos != Waiters.FOREVER);
+        Task own = worker.desk.task;
+        boolean runTimeoutEndsIt = interruptible && own != null && own.deadlines != null && own.deadlines.runNanos != 0;
+        worker.desk.awaiting = new Desk.Wait(current, nanos != Waiters.FOREVER || runTimeoutEndsIt);
         return worker.desk;
     }
 

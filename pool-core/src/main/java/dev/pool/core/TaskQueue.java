@@ -158,8 +158,8 @@ public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueu
     }
 
     boolean removeFirst(Predicate<? super E> test) {
-        for (Slots<E>.Walk walk = slots.iterator(); walk.hasNext(); ) {
-            if (test.test(walk.next()) && walk.tryRemove()) {
+        for (Slots<E>.Scan scan = slots.iterator(); scan.hasNext(); ) {
+            if (test.test(scan.next()) && scan.tryRemove()) {
                 producers.signal();
                 return true;
             }
@@ -179,21 +179,21 @@ public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueu
 
     @Override
     public Iterator<E> iterator() {
-        Slots<E>.Walk walk = slots.iterator();
+        Slots<E>.Scan scan = slots.iterator();
         return new Iterator<>() {
             @Override
             public boolean hasNext() {
-                return walk.hasNext();
+                return scan.hasNext();
             }
 
             @Override
             public E next() {
-                return walk.next();
+                return scan.next();
             }
 
             @Override
             public void remove() {
-                walk.tryRemove();
+                scan.tryRemove();
                 producers.signal();
             }
         };

@@ -3,6 +3,7 @@ package dev.pool.core;
 import dev.pool.core.stats.RunState;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
@@ -18,6 +19,9 @@ final class Termination {
     private final Engine engine;
     private final CountDownLatch terminated = new CountDownLatch(1);
 
+    /** Tasks that have left the backlog for good, and are not yet counted. */
+    private final AtomicInteger holds = new AtomicInteger();
+
     Termination(Engine engine) {
         this.engine = engine;
     }
@@ -31,18 +35,27 @@ final class Termination {
 
     /** Interrupts every worker, and passes each entry that will never start to {@code sink}. */
     void stop(Consumer<Runnable> sink) {
-        engine.control.advanceTo(RunState.STOP);
-        engine.workers.list().forEach(worker -> worker.thread().interrupt());
-        engine.admission.signalRoom();
+        hold();
+        try {
+            engine.control.advanceTo(RunState.STOP);
+            engine.workers.interruptAll();
+            engine.admission.signalRoom();
+            drain(sink);
+        } finally {
+            release();
+        }
+    }
+
+    private void drain(Consumer<Runnable> sink) {
         pollAll(sink);
         // What a poll does not yield: tasks behind a running key, or those that a delay queue holds back.
-        for (Runnable entry : engine.backlog) {
-            if (engine.backlog.remove(entry)) {
+        for (Walk walk = engine.backlog.walk(); walk.hasNext(); ) {
+            Runnable entry = walk.next();
+            if (walk.tryRemove()) {
                 sink.accept(entry);
             }
         }
         pollAll(sink); // A key that came free during the walk has put its next task behind the walker.
-        tryTerminate();
     }
 
     private void pollAll(Consumer<Runnable> sink) {
@@ -68,11 +81,24 @@ final class Termination {
             if (state == RunState.SHUTDOWN && engine.backlog.size() > 0) {
                 return; // A key is changing hands, and whoever frees it starts a worker.
             }
+            if (holds.get() > 0) {
+                return;
+            }
             if (engine.control.tryTidy(word)) {
                 tidy();
                 return;
             }
         }
+    }
+
+    /** Keeps the pool from ending until {@link #release}. Call it before the task in question leaves the backlog. */
+    void hold() {
+        holds.incrementAndGet();
+    }
+
+    void release() {
+        holds.decrementAndGet();
+        tryTerminate();
     }
 
     private void tidy() {

@@ -68,7 +68,6 @@ final class Worker extends Chain.Link<Worker> implements Runnable {
         } finally {
             phase = OFF;
             CURRENT.remove();
-            Thread.interrupted(); // The terminated hook may run next.
             engine.workers.ended(this, killed);
         }
     }

@@ -171,6 +171,7 @@ final class Workers {
     void ended(Worker worker, boolean killed) {
         engine.runner.workerEnded(worker);
         strike(worker);
+        Thread.interrupted(); // No interrupt of ours comes after this, and the terminated hook may run next.
         if (killed) {
             control.removeWorker();
         }
@@ -180,7 +181,7 @@ final class Workers {
         } else {
             startIfWanted();
         }
-        engine.admission.signalRoom();
+        engine.admission.signalGrowth();
     }
 
     private void strike(Worker worker) {
@@ -215,6 +216,16 @@ final class Workers {
                     left--;
                 }
             }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Under the lock, so that no interrupt reaches a thread that has left the pool. */
+    void interruptAll() {
+        lock.lock();
+        try {
+            members.toList().forEach(worker -> worker.thread().interrupt());
         } finally {
             lock.unlock();
         }

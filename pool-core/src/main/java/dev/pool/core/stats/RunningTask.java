@@ -18,7 +18,7 @@ public record RunningTask(
      * @param pool the name of that task's pool
      * @param name that task's name
      * @param runner the thread that runs it, or null while it is queued
-     * @param timed whether the wait has a timeout
+     * @param timed whether some timeout will end the wait
      */
     public record Awaited(
             String pool, String name, @Nullable Thread runner, boolean timed) {}
