@@ -13,6 +13,8 @@
 
   <modules>
     <module>pool-core</module>
+    <module>pool-spring-boot-autoconfigure</module>
+    <module>pool-spring-boot-starter</module>
   </modules>
 
   <properties>

@@ -1,0 +1,34 @@
+package dev.pool.spring.autoconfigure;
+
+import dev.pool.spring.PoolFactory;
+import dev.pool.spring.Pools;
+import dev.pool.spring.properties.PoolProperties;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.core.env.Environment;
+
+/** Makes a bean of each configured pool, and sends {@code @Async} calls to them. It never enables those itself. */
+@AutoConfiguration
+@Conditional(OnPoolEnabled.class)
+public final class PoolAutoConfiguration {
+    static final String FACTORY = "poolTaskExecutorFactory";
+
+    PoolAutoConfiguration() {}
+
+    @Bean
+    static PoolRegistrar poolTaskExecutorRegistrar(Environment environment) {
+        return new PoolRegistrar(environment);
+    }
+
+    @Bean(FACTORY)
+    PoolFactory poolTaskExecutorFactory(Environment environment, ConfigurableListableBeanFactory beans) {
+        return new PoolFactory(PoolProperties.bind(environment), beans);
+    }
+
+    @Bean
+    Pools poolTaskExecutors(ConfigurableListableBeanFactory beans) {
+        return new Pools(beans);
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads each pool's settings from the environment, and says where a refused value was set. */
+@NullMarked
+package dev.pool.spring.properties;
+
+import org.jspecify.annotations.NullMarked;
