@@ -32,7 +32,11 @@ final class FifoBacklog implements Backlog {
 
     @Override
     public @Nullable Runnable poll(Receipt receipt) {
-        return queue.poll(receipt);
+        Runnable entry = queue.poll(receipt);
+        if (entry != null) {
+            receipt.streak++;
+        }
+        return entry;
     }
 
     @Override

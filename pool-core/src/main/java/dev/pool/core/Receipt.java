@@ -10,4 +10,7 @@ class Receipt extends Padded {
 
     /** Set whenever the consumer may have lost the processor, so that it does not trust its last clock reading. */
     boolean paused = true;
+
+    /** How many elements the consumer has taken since it last had to wait. */
+    long streak;
 }

@@ -240,7 +240,7 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
     /** Spins briefly. If this thread must then sleep and is a worker, shows diagnosis what it waits for. */
     private @Nullable Desk beginWait(long nanos, boolean interruptible) {
         Task current = isDone() || nanos <= 0 ? null : task;
-        if (current == null || current.pool.resultSpin.until(this::isDone, nanos)) {
+        if (current == null || current.pool.resultSpin.until(this::isDone, nanos, 0)) {
             return null;
         }
         Worker worker = Worker.current();

@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * @param <E> the type of the elements
  */
 public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueue<E> {
+    private static final long LINGER_NANOS_PER_ELEMENT = 100;
+    private static final long MOST_LINGER_NANOS = 5_000;
+
     private final Slots<E> slots;
     private final Waiters consumers;
     private final Waiters producers;
@@ -110,19 +113,26 @@ public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueu
 
     @Override
     public @Nullable E poll(long timeout, TimeUnit unit) throws InterruptedException {
-        return await(null, unit.toNanos(timeout));
+        long nanos = unit.toNanos(timeout);
+        throwIfInterrupted();
+        E element = poll();
+        return element != null ? element : consumers.await(this::poll, nanos);
     }
 
     @Override
     public E take() throws InterruptedException {
-        return Objects.requireNonNull(await(null, Waiters.FOREVER));
+        return Objects.requireNonNull(poll(Waiters.FOREVER, TimeUnit.NANOSECONDS));
     }
 
+    /**
+     * Waits after a poll that found nothing. A consumer that has just caught up with a stream lets the producer get
+     * ahead again before it looks: right behind it, the two would trade one cache line for every element.
+     */
     @Nullable
-    E await(@Nullable Receipt receipt, long nanos) throws InterruptedException {
-        throwIfInterrupted();
-        E element = poll(receipt);
-        return element != null ? element : consumers.await(() -> poll(receipt), nanos);
+    E await(Receipt receipt, long nanos) throws InterruptedException {
+        long linger = Math.min(receipt.streak * LINGER_NANOS_PER_ELEMENT, MOST_LINGER_NANOS);
+        receipt.streak = 0;
+        return consumers.await(() -> poll(receipt), nanos, linger);
     }
 
     private static void throwIfInterrupted() throws InterruptedException {

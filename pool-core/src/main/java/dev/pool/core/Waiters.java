@@ -91,22 +91,29 @@ final class Waiters {
 
     /** Repeats {@code attempt} until it gives a result, or returns null once {@code nanos} have passed. */
     <T> @Nullable T await(Supplier<@Nullable T> attempt, long nanos) throws InterruptedException {
+        return await(attempt, nanos, 0);
+    }
+
+    /** The same, but a searcher first lets {@code lingerNanos} pass. */
+    <T> @Nullable T await(Supplier<@Nullable T> attempt, long nanos, long lingerNanos) throws InterruptedException {
         if (nanos <= 0) {
             return attempt.get();
         }
         boolean searcher = tryBecomeSearcher();
         try {
             long start = 0;
+            long linger = lingerNanos;
             long remaining = nanos;
             while (true) {
                 if (searcher) {
-                    T found = search(attempt, remaining);
+                    T found = search(attempt, remaining, linger);
                     if (found != null) {
                         return found;
                     }
                     searcher = false;
                     searching = false;
                 }
+                linger = 0;
                 if (start == 0 && nanos != FOREVER) {
                     start = System.nanoTime();
                 }
@@ -133,8 +140,8 @@ final class Waiters {
         }
     }
 
-    private <T> @Nullable T search(Supplier<@Nullable T> attempt, long nanos) {
-        return spin != null && spin.until(ready, nanos) ? attempt.get() : null;
+    private <T> @Nullable T search(Supplier<@Nullable T> attempt, long nanos, long lingerNanos) {
+        return spin != null && spin.until(ready, nanos, lingerNanos) ? attempt.get() : null;
     }
 
     private boolean tryBecomeSearcher() {
