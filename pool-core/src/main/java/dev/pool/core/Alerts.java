@@ -12,7 +12,7 @@ final class Alerts {
     final Warning dropped;
     final Warning failed;
     final Warning noThread;
-    final Warning listener;
+    private final Warning listener;
 
     Alerts(String pool) {
         subject = "Pool " + SettingText.quote(pool);
@@ -31,6 +31,13 @@ final class Alerts {
         } else {
             failed.raise(() -> subject + " ran a task that threw on " + SettingText.quote(thread.getName()), failure);
         }
+    }
+
+    void listenerThrew(Object source, Throwable failure) {
+        listener.raise(
+                () -> subject + " has a listener that threw: "
+                        + source.getClass().getName(),
+                failure);
     }
 
     void summarize() {

@@ -67,7 +67,7 @@ final class Intake {
         return decorated(task);
     }
 
-    private Task newTask(TaskOptions options, Object work, @Nullable TaskFuture<?> future, long now) {
+    void check(TaskOptions options) {
         if (options.priority != 0) {
             require(QueueType.PRIORITY, "priority " + options.priority);
         }
@@ -75,6 +75,10 @@ final class Intake {
             require(QueueType.FIFO, "a key");
             pool.rejection.requireOrderKept();
         }
+    }
+
+    private Task newTask(TaskOptions options, Object work, @Nullable TaskFuture<?> future, long now) {
+        check(options);
         // Someone else's future never expires, since we could not end it.
         Deadlines deadlines = Deadlines.of(options, engine.limits);
         if (deadlines != null && future == null && work instanceof Future) {

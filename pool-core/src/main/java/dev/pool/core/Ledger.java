@@ -4,6 +4,7 @@ import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.Recorder;
 import dev.pool.core.stats.Statistics;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Where a built pool's tasks are accounted for: its statistics, its listeners and its log. */
@@ -30,6 +31,16 @@ final class Ledger {
         if (listener != null) {
             listener.taskEnded(given, outcome);
         }
+    }
+
+    void observeNames(Consumer<String> observer) {
+        statistics.observeNames(name -> {
+            try {
+                observer.accept(name);
+            } catch (Throwable failure) {
+                alerts.listenerThrew(observer, failure);
+            }
+        });
     }
 
     Recorder recorder(Desk desk) {

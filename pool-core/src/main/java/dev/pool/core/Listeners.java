@@ -45,10 +45,7 @@ final class Listeners implements PoolListener {
             try {
                 event.accept(listener);
             } catch (Throwable failure) {
-                alerts.listener.raise(
-                        () -> alerts.subject + " has a listener that threw: "
-                                + listener.getClass().getName(),
-                        failure);
+                alerts.listenerThrew(listener, failure);
             }
         }
     }

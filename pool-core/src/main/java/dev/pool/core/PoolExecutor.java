@@ -26,6 +26,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -205,6 +206,39 @@ public class PoolExecutor extends ThreadPoolExecutor {
         return built().submit(options, task, TaskFuture.<T>ofCallable(true));
     }
 
+    /**
+     * Does for a {@code Runnable} what {@link #submitCompletable(TaskOptions, Callable)} does. Built pools only.
+     *
+     * @param options its name, priority, key and timeouts
+     * @param task the task
+     * @return its future
+     * @throws IllegalArgumentException if the pool cannot honour the priority or the key
+     */
+    public CompletableFuture<@Nullable Void> submitCompletable(TaskOptions options, Runnable task) {
+        return built().submit(options, task, TaskFuture.<@Nullable Void>ofRunnable(null, true));
+    }
+
+    /**
+     * Checks ahead of time that the pool can honour some options. Once it has been asked about a key, it refuses a
+     * change to caller-runs. Built pools only.
+     *
+     * @param options those of tasks to come
+     * @throws IllegalArgumentException if the pool cannot honour the priority or the key
+     */
+    public void checkOptions(TaskOptions options) {
+        built().intake.check(options);
+    }
+
+    /**
+     * Reports each name under which the statistics count tasks: those so far at once, and each later one on the thread
+     * that first submits it. What the observer throws is logged. Built pools only.
+     *
+     * @param observer gets each name once
+     */
+    public void onTaskName(Consumer<String> observer) {
+        built().ledger.observeNames(Objects.requireNonNull(observer, "observer"));
+    }
+
     /** {@return the settings in force, and the pool's name} */
     public PoolSettings settings() {
         return engine.settings();
@@ -286,14 +320,14 @@ public class PoolExecutor extends ThreadPoolExecutor {
     @Override
     public Future<?> submit(Runnable task) {
         return pool instanceof BuiltPool built
-                ? built.submit(TaskOptions.NONE, task, TaskFuture.ofRunnable(null))
+                ? built.submit(TaskOptions.NONE, task, TaskFuture.ofRunnable(null, false))
                 : super.submit(task);
     }
 
     @Override
     public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
         return pool instanceof BuiltPool built
-                ? built.submit(TaskOptions.NONE, task, TaskFuture.ofRunnable(result))
+                ? built.submit(TaskOptions.NONE, task, TaskFuture.ofRunnable(result, false))
                 : super.submit(task, result);
     }
 

@@ -50,8 +50,8 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
         return new TaskFuture<>(null, staged);
     }
 
-    static <V extends @Nullable Object> TaskFuture<V> ofRunnable(@Nullable V result) {
-        return new TaskFuture<>(result == null ? NO_RESULT : result, false);
+    static <V extends @Nullable Object> TaskFuture<V> ofRunnable(@Nullable V result, boolean staged) {
+        return new TaskFuture<>(result == null ? NO_RESULT : result, staged);
     }
 
     /** Admission publishes the link, before anyone else has the future. */

@@ -97,6 +97,17 @@ public final class PoolSettings {
     }
 
     /**
+     * Says whether a setting of this pool can change while it runs.
+     *
+     * @param setting which one
+     * @return whether it is {@linkplain Setting#isLive() live} and, for the queue's capacity, the queue can be resized
+     */
+    public boolean isLive(Setting setting) {
+        boolean resizable = queueType() == QueueType.FIFO || queueType() == QueueType.PRIORITY;
+        return setting.isLive() && (setting != Setting.QUEUE_CAPACITY || resizable);
+    }
+
+    /**
      * Compares two settings values.
      *
      * @param other the settings to compare with

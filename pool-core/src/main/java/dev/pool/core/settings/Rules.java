@@ -71,13 +71,12 @@ final class Rules {
     /** Checks that a running pool can move from these settings to {@code next}. */
     void checkChangeTo(PoolSettings next) {
         QueueType type = settings.queueType();
-        boolean resizable = type == QueueType.FIFO || type == QueueType.PRIORITY;
         for (Setting setting : settings.differences(next)) {
             if (!setting.isLive()) {
                 throw new Rules(next)
                         .refuse(setting, "it cannot change while the pool runs", "Configure it and restart.");
             }
-            if (setting == QUEUE_CAPACITY && !resizable) {
+            if (!settings.isLive(setting)) {
                 throw new Rules(next)
                         .refuse(
                                 setting,

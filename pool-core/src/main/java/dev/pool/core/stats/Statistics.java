@@ -10,6 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 
 /**
  * The counts and times of one pool, by task name. It is public for the engine alone, and no part of the API.
@@ -45,6 +46,9 @@ public final class Statistics {
     /** Indexed by number. Copied on write, under {@link #naming}. */
     private volatile Account[] accounts = {new Account(TaskStats.UNNAMED), new Account(TaskStats.OTHER)};
 
+    /** Guarded by {@link #naming}. */
+    private final List<Consumer<String>> observers = new ArrayList<>();
+
     private final ReentrantLock naming = new ReentrantLock();
 
     /** Starts with nothing counted. */
@@ -61,18 +65,47 @@ public final class Statistics {
         if (known != null || accounts.length == MOST_ACCOUNTS) {
             return known != null ? known : numbers.getOrDefault(name, OTHER);
         }
+        List<Consumer<String>> toTell;
+        int next;
         naming.lock();
         try {
-            int next = accounts.length;
-            if (next < MOST_ACCOUNTS && !numbers.containsKey(name)) {
-                Account[] grown = Arrays.copyOf(accounts, next + 1);
-                grown[next] = new Account(name);
-                accounts = grown;
-                numbers.put(name, next);
+            next = accounts.length;
+            if (next == MOST_ACCOUNTS || numbers.containsKey(name)) {
+                return numbers.getOrDefault(name, OTHER);
             }
-            return numbers.getOrDefault(name, OTHER);
+            Account[] grown = Arrays.copyOf(accounts, next + 1);
+            grown[next] = new Account(name);
+            accounts = grown;
+            numbers.put(name, next);
+            toTell = List.copyOf(observers);
         } finally {
             naming.unlock();
+        }
+        toTell.forEach(observer -> observer.accept(name));
+        if (next + 1 == MOST_ACCOUNTS) {
+            toTell.forEach(observer -> observer.accept(TaskStats.OTHER));
+        }
+        return next;
+    }
+
+    /**
+     * Tells an observer of each name in use, now and as more appear.
+     *
+     * @param observer must not throw
+     */
+    public void observeNames(Consumer<String> observer) {
+        Account[] known;
+        naming.lock();
+        try {
+            observers.add(observer);
+            known = accounts;
+        } finally {
+            naming.unlock();
+        }
+        for (int name = 0; name < known.length; name++) {
+            if (name != OTHER || known.length == MOST_ACCOUNTS) {
+                observer.accept(known[name].name);
+            }
         }
     }
 
