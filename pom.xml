@@ -153,5 +153,11 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

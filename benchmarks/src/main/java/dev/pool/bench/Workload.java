@@ -1,0 +1,59 @@
+package dev.pool.bench;
+
+import java.time.Duration;
+
+/** What one fork does. Several rows may read the figures of one workload. */
+enum Workload {
+    FLOODS("Floods of tiny tasks, as producers on workers", 2.5),
+    ROUND_TRIP("`submit(…).get()`, one at a time", 1),
+    INVOKE_ALL("`invokeAll` of 16 tasks", 1),
+    MANY_CALLERS("64 callers that each wait for one task", 1),
+    COMPUTING("10 µs tasks", 0.6),
+    BLOCKING("1 ms blocking tasks on 200 workers", 0.8),
+    LIGHT_LOAD("10,000 tasks a second", 1),
+    HALF_LOAD("Half load", 1),
+    OVERSUBSCRIBED("Oversubscribed cores", 2),
+    FOOTPRINT("Footprint", 1),
+    KEYS("Tiny tasks ordered by key", 1),
+    SLOW_KEY("Fast keys beside one slow key", 1),
+    PRIORITY("Tiny tasks of eight priorities", 1),
+    WAVES("10,000 blocking tasks on virtual threads", 1.5),
+    TIMEOUTS("Tiny tasks with timeouts that never fire", 1);
+
+    final String title;
+
+    /** The length of an iteration, as a multiple of the one asked for. */
+    final double length;
+
+    Workload(String title, double length) {
+        this.title = title;
+        this.length = length;
+    }
+
+    Sample measure(Contestant contestant, Duration time) throws Exception {
+        return switch (this) {
+            case FLOODS -> Throughput.floods(contestant, time);
+            case ROUND_TRIP -> Throughput.roundTrips(contestant, 1, time);
+            case INVOKE_ALL -> Throughput.invokeAll(contestant, time);
+            case MANY_CALLERS -> Throughput.roundTrips(contestant, 64, time);
+            case COMPUTING -> Throughput.computing(contestant, time);
+            case BLOCKING -> Throughput.blocking(contestant, time);
+            case LIGHT_LOAD -> Paced.lightLoad(contestant, time);
+            case HALF_LOAD -> Paced.halfLoad(contestant, time);
+            case OVERSUBSCRIBED -> Oversubscribed.measure(contestant, time);
+            case FOOTPRINT -> Footprint.measure(contestant, time);
+            case KEYS, PRIORITY, TIMEOUTS -> Throughput.flood(contestant, time);
+            case SLOW_KEY -> Paced.slowKey(contestant, time);
+            case WAVES -> Throughput.waves(contestant, time);
+        };
+    }
+
+    /** More than asked for where forks differ widely, and one where they do not differ. */
+    int rounds(int asked) {
+        return switch (this) {
+            case MANY_CALLERS -> 2 * asked;
+            case FOOTPRINT -> 1;
+            default -> asked;
+        };
+    }
+}
