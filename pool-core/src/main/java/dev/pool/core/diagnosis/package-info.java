@@ -1,0 +1,8 @@
+/**
+ * Says what is wrong with a pool, and what to change. An {@link dev.pool.core.diagnosis.Examiner} looks at the pools;
+ * everything after that is a pure function of what it saw.
+ */
+@NullMarked
+package dev.pool.core.diagnosis;
+
+import org.jspecify.annotations.NullMarked;
