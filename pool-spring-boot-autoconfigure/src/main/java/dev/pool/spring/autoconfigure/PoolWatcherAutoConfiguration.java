@@ -1,0 +1,61 @@
+package dev.pool.spring.autoconfigure;
+
+import dev.pool.spring.Pools;
+import dev.pool.spring.health.Boot3Health;
+import dev.pool.spring.health.Boot4Health;
+import dev.pool.spring.watch.FindingMeters;
+import dev.pool.spring.watch.PoolWatcher;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Watches the pools, and reports the findings as a gauge and as health. */
+@AutoConfiguration(after = PoolAutoConfiguration.class)
+@ConditionalOnBean(Pools.class)
+public final class PoolWatcherAutoConfiguration {
+    /** Boot names the contributor after the bean, less this suffix. */
+    private static final String HEALTH = "poolsHealthIndicator";
+
+    PoolWatcherAutoConfiguration() {}
+
+    @Bean
+    PoolWatcher poolTaskExecutorWatcher(Pools pools) {
+        return new PoolWatcher(pools);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "io.micrometer.core.instrument.binder.MeterBinder")
+    static class Meters {
+        @Bean
+        FindingMeters poolFindingMeters(Pools pools, PoolWatcher watcher) {
+            return new FindingMeters(pools, watcher);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(
+            name = "org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator")
+    @org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator("pools")
+    static class HealthOnBoot3 {
+        @Bean(HEALTH)
+        @ConditionalOnMissingBean(name = HEALTH)
+        Boot3Health health(Pools pools, PoolWatcher watcher) {
+            return new Boot3Health(pools, watcher);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(
+            name = "org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator")
+    @org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator("pools")
+    static class HealthOnBoot4 {
+        @Bean(HEALTH)
+        @ConditionalOnMissingBean(name = HEALTH)
+        Boot4Health health(Pools pools, PoolWatcher watcher) {
+            return new Boot4Health(pools, watcher);
+        }
+    }
+}
