@@ -13,6 +13,11 @@
   <name>Pool core</name>
   <description>The executor, its queue, its statistics and its diagnosis. No runtime dependency.</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+    <module.name>dev.pool.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -14,6 +14,8 @@
   <description>Pools from application.yml, behind @Async, with meters, an endpoint and health.</description>
 
   <properties>
+    <unpublished>false</unpublished>
+    <module.name>dev.pool.spring</module.name>
     <boot.version>${oldest-boot.version}</boot.version>
     <test-classes>test-classes</test-classes>
     <!-- The newest Boot's health module is here to compile against. The oldest Boot cannot run it. -->

@@ -13,6 +13,11 @@
   <name>Pool Spring Boot starter</name>
   <description>The one dependency that an application adds.</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+    <module.name>dev.pool.starter</module.name>
+  </properties>
+
   <!-- The oldest Boot that is supported. The application's own Boot parent or BOM overrides these versions. -->
   <dependencyManagement>
     <dependencies>
