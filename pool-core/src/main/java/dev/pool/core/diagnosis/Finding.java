@@ -26,11 +26,6 @@ public record Finding(Kind kind, String message, String fix, boolean lasting, Li
         LOSING_TASKS
     }
 
-    /** Copies the list. */
-    public Finding {
-        stacks = List.copyOf(stacks);
-    }
-
     Finding(Kind kind, String message, String fix) {
         this(kind, message, fix, false, List.of());
     }

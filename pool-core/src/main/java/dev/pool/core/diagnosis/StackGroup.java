@@ -11,9 +11,4 @@ import java.util.List;
  * @param thread the name of the thread that runs the oldest
  * @param frames the stack, innermost first, as in {@code com.example.Mail.send(Mail.java:42)}
  */
-public record StackGroup(String task, int count, long longestRunMillis, String thread, List<String> frames) {
-    /** Copies the list. */
-    public StackGroup {
-        frames = List.copyOf(frames);
-    }
-}
+public record StackGroup(String task, int count, long longestRunMillis, String thread, List<String> frames) {}
