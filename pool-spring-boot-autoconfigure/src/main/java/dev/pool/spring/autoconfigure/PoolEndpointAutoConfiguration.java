@@ -1,0 +1,56 @@
+package dev.pool.spring.autoconfigure;
+
+import dev.pool.core.diagnosis.Finding;
+import dev.pool.spring.Pools;
+import dev.pool.spring.endpoint.ChangeRequestAdvisor;
+import dev.pool.spring.endpoint.PoolsEndpoint;
+import dev.pool.spring.endpoint.TrailingSlash;
+import dev.pool.spring.endpoint.Tunings;
+import dev.pool.spring.watch.PoolWatcher;
+import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Adds the {@code pools} endpoint where it is exposed, and follows a refresh where Spring Cloud is present. */
+@AutoConfiguration(after = PoolAutoConfiguration.class)
+@ConditionalOnBean(Pools.class)
+public final class PoolEndpointAutoConfiguration {
+    PoolEndpointAutoConfiguration() {}
+
+    @Bean
+    Tunings poolTaskExecutorTunings() {
+        return new Tunings();
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+    @ConditionalOnAvailableEndpoint(endpoint = PoolsEndpoint.class)
+    @RegisterReflectionForBinding(Finding.class)
+    static final class EndpointConfiguration {
+        @Bean
+        PoolsEndpoint poolsEndpoint(Pools pools, Tunings tunings, PoolWatcher watcher, EndpointAccessResolver access) {
+            return new PoolsEndpoint(pools, tunings, watcher, access);
+        }
+
+        @Bean
+        ChangeRequestAdvisor poolsEndpointAdvisor() {
+            return new ChangeRequestAdvisor();
+        }
+
+        @Configuration(proxyBeanMethods = false)
+        @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+        static final class WebFluxConfiguration {
+            @Bean
+            TrailingSlash.OnWebFlux poolsEndpointTrailingSlash(PathMappedEndpoints endpoints) {
+                return new TrailingSlash.OnWebFlux(endpoints);
+            }
+        }
+    }
+}

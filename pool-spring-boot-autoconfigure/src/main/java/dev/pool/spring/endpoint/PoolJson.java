@@ -1,0 +1,140 @@
+package dev.pool.spring.endpoint;
+
+import dev.pool.core.settings.PoolSettings;
+import dev.pool.core.settings.Setting;
+import dev.pool.core.settings.SettingText;
+import dev.pool.core.stats.Outcome;
+import dev.pool.core.stats.Percentiles;
+import dev.pool.core.stats.PoolSnapshot;
+import dev.pool.core.stats.TaskStats;
+import dev.pool.core.stats.Timing;
+import dev.pool.spring.watch.Incident;
+import dev.pool.spring.watch.PoolWatcher;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A pool as the endpoint shows it. Plain maps, so that both generations of Jackson write the same. */
+final class PoolJson {
+    private final PoolWatcher watcher;
+    private final boolean writable;
+
+    PoolJson(PoolWatcher watcher, boolean writable) {
+        this.watcher = watcher;
+        this.writable = writable;
+    }
+
+    Map<String, Object> of(PoolSnapshot pool, Map<Setting, Object> overridden) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("name", pool.name());
+        json.put("state", pool.state().name());
+        json.put("findings", watcher.findings(pool.name()));
+        json.put("settings", settings(pool.settings().toMap()));
+        json.put("overridden", settings(overridden));
+        json.put("live", live(pool.settings()));
+        json.put("writable", writable);
+        json.put("threads", threads(pool));
+        json.put("queue", queue(pool));
+        json.put("submitted", pool.submitted());
+        json.put("outcomes", outcomes(pool.outcomes()));
+        json.put("waitMillis", timing(pool.waitTime()));
+        json.put("runMillis", timing(pool.runTime()));
+        json.put("longestRunMillis", millis((double) pool.longestRunNanos()));
+        json.put("tasks", tasks(pool.tasks()));
+        json.put(
+                "history",
+                watcher.history(pool.name()).stream().map(PoolJson::incident).toList());
+        return json;
+    }
+
+    private static Map<String, Object> settings(Map<Setting, Object> values) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        values.forEach((setting, value) -> json.put(
+                setting.camelKey(),
+                value instanceof Number || value instanceof Boolean ? value : SettingText.of(value)));
+        return json;
+    }
+
+    private static List<String> live(PoolSettings settings) {
+        return Arrays.stream(Setting.values())
+                .filter(settings::isLive)
+                .map(Setting::camelKey)
+                .toList();
+    }
+
+    private static Map<String, Object> threads(PoolSnapshot pool) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("size", pool.threads());
+        json.put("active", pool.running().size());
+        json.put("largest", pool.largestThreads());
+        return json;
+    }
+
+    private static Map<String, Object> queue(PoolSnapshot pool) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("size", pool.queued());
+        json.put("oldestWaitMillis", millis((double) pool.oldestWaitNanos()));
+        return json;
+    }
+
+    private static Map<String, Object> outcomes(Map<Outcome, Long> outcomes) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        outcomes.forEach((outcome, count) -> json.put(outcome.label(), count));
+        return json;
+    }
+
+    private static Map<String, Object> timing(Timing timing) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        Percentiles recent = timing.recent();
+        if (recent != null) {
+            json.put("p50", millis((double) recent.p50()));
+            json.put("p95", millis((double) recent.p95()));
+            json.put("p99", millis((double) recent.p99()));
+            json.put("max", millis((double) recent.max()));
+        }
+        json.put("count", timing.count());
+        json.put("total", millis(timing.totalNanos()));
+        return json;
+    }
+
+    private static List<Map<String, Object>> tasks(List<TaskStats> tasks) {
+        double all = tasks.stream().mapToDouble(PoolJson::threadNanos).sum();
+        return tasks.stream()
+                .sorted(Comparator.comparingDouble(PoolJson::threadNanos).reversed())
+                .map(task -> task(task, all == 0 ? 0 : threadNanos(task) / all))
+                .toList();
+    }
+
+    /** With the tasks that have not returned, or one that hogs a thread for ever would show no time at all. */
+    private static double threadNanos(TaskStats task) {
+        return task.runTime().totalNanos() + (double) task.unfinishedNanos();
+    }
+
+    private static Map<String, Object> task(TaskStats task, double share) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("name", task.name());
+        json.put("share", Math.rint(share * 1e4) / 1e4);
+        json.put("running", task.running());
+        json.put("queued", task.queued());
+        json.putAll(outcomes(task.outcomes()));
+        json.put("waitMillis", timing(task.waitTime()));
+        json.put("runMillis", timing(task.runTime()));
+        return json;
+    }
+
+    private static Map<String, Object> incident(Incident incident) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("finding", incident.finding());
+        json.put("started", incident.started().toString());
+        if (incident.cleared() != null) {
+            json.put("cleared", incident.cleared().toString());
+        }
+        return json;
+    }
+
+    private static double millis(double nanos) {
+        return nanos / 1e6;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.pool.spring.metrics;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.pool.core.PoolExecutor;
+import dev.pool.core.settings.PoolSettings;
+import dev.pool.core.stats.Outcome;
+import dev.pool.core.stats.Percentiles;
+import dev.pool.core.stats.PoolSnapshot;
+import dev.pool.core.stats.TaskStats;
+import dev.pool.core.stats.Timing;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.FunctionTimer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.TimeGauge;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+
+/** One pool's meters in one registry. All of them read the pool's own statistics, so a task costs them nothing. */
+final class MeterSet {
+    private static final Map<String, ToLongFunction<Percentiles>> PHIS =
+            Map.of("0.5", Percentiles::p50, "0.95", Percentiles::p95, "0.99", Percentiles::p99, "1", Percentiles::max);
+    private static final Timing NO_TIME = new Timing(0, 0, null);
+    private static final TaskStats NO_TASKS = new TaskStats("", 0, 0, Map.of(), NO_TIME, NO_TIME, 0);
+
+    private final PoolExecutor pool;
+    private final MeterRegistry registry;
+    private final Snapshots snapshots;
+    private final Tags tags;
+
+    MeterSet(PoolExecutor pool, MeterRegistry registry, Snapshots snapshots) {
+        this.pool = pool;
+        this.registry = registry;
+        this.snapshots = snapshots;
+        this.tags = Tags.of("name", pool.settings().name());
+    }
+
+    void register() {
+        counters("pool.tasks", "Tasks that have ended", tags, PoolSnapshot::outcomes);
+        timer("pool.task.wait", "Time from submission to start", tags, PoolSnapshot::waitTime);
+        timer("pool.task.run", "Time from start to return", tags, PoolSnapshot::runTime);
+        percentiles("pool.task.wait.recent", "Wait times over the last minute", PoolSnapshot::waitTime);
+        percentiles("pool.task.run.recent", "Run times over the last minute", PoolSnapshot::runTime);
+        gauge(
+                "pool.tasks.running",
+                "Tasks that are running",
+                snapshot -> snapshot.running().size());
+        gauge("pool.utilization", "Running tasks as a share of max-size", MeterSet::utilization);
+        timeGauge("pool.queue.oldest.wait", "Age of the oldest queued task", tags, PoolSnapshot::oldestWaitNanos);
+        timeGauge("pool.task.longest.run", "Age of the oldest running task", tags, PoolSnapshot::longestRunNanos);
+        pool.onTaskName(this::registerTask);
+    }
+
+    private void registerTask(String task) {
+        Tags named = tags.and("task", task);
+        Function<PoolSnapshot, TaskStats> row = snapshot -> row(snapshot, task);
+        counters("pool.tasks.by.name", "Tasks that have ended", named, row.andThen(TaskStats::outcomes));
+        timer("pool.task.wait.by.name", "Time from submission to start", named, row.andThen(TaskStats::waitTime));
+        timer("pool.task.run.by.name", "Time from start to return", named, row.andThen(TaskStats::runTime));
+    }
+
+    private static TaskStats row(PoolSnapshot snapshot, String task) {
+        for (TaskStats row : snapshot.tasks()) {
+            if (row.name().equals(task)) {
+                return row;
+            }
+        }
+        return NO_TASKS;
+    }
+
+    /** A pool with no maximum would always read zero, so it is measured against the threads that it uses. */
+    private static double utilization(PoolSnapshot snapshot) {
+        PoolSettings settings = snapshot.settings();
+        int threads = settings.maxSize() == Integer.MAX_VALUE
+                ? Math.max(1, Math.max(settings.coreSize(), snapshot.threads()))
+                : settings.maxSize();
+        return Math.min(1, (double) snapshot.running().size() / threads);
+    }
+
+    private void counters(String name, String help, Tags tags, Function<PoolSnapshot, Map<Outcome, Long>> outcomes) {
+        for (Outcome outcome : Outcome.values()) {
+            ToDoubleFunction<PoolExecutor> count =
+                    snapshots.figure(snapshot -> outcomes.apply(snapshot).getOrDefault(outcome, 0L));
+            FunctionCounter.builder(name, pool, count)
+                    .description(help)
+                    .tags(tags.and("outcome", outcome.label()))
+                    .register(registry);
+        }
+    }
+
+    private void timer(String name, String help, Tags tags, Function<PoolSnapshot, Timing> timing) {
+        ToDoubleFunction<PoolExecutor> count =
+                snapshots.figure(snapshot -> timing.apply(snapshot).count());
+        ToDoubleFunction<PoolExecutor> total =
+                snapshots.figure(snapshot -> timing.apply(snapshot).totalNanos());
+        FunctionTimer.builder(name, pool, timed -> (long) count.applyAsDouble(timed), total, NANOSECONDS)
+                .description(help)
+                .tags(tags)
+                .register(registry);
+    }
+
+    private void percentiles(String name, String help, Function<PoolSnapshot, Timing> timing) {
+        PHIS.forEach((phi, nanos) -> timeGauge(name, help, tags.and("phi", phi), snapshot -> {
+            Percentiles recent = timing.apply(snapshot).recent();
+            return recent == null ? Double.NaN : (double) nanos.applyAsLong(recent);
+        }));
+    }
+
+    private void timeGauge(String name, String help, Tags tags, ToDoubleFunction<PoolSnapshot> nanos) {
+        TimeGauge.builder(name, pool, NANOSECONDS, snapshots.figure(nanos))
+                .description(help)
+                .tags(tags)
+                .register(registry);
+    }
+
+    private void gauge(String name, String help, ToDoubleFunction<PoolSnapshot> value) {
+        Gauge.builder(name, pool, snapshots.figure(value))
+                .description(help)
+                .tags(tags)
+                .register(registry);
+    }
+}
