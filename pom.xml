@@ -15,6 +15,7 @@
     <module>pool-core</module>
     <module>pool-spring-boot-autoconfigure</module>
     <module>pool-spring-boot-starter</module>
+    <module>sample-app</module>
   </modules>
 
   <properties>

@@ -1,0 +1,25 @@
+package dev.pool.sample;
+
+import java.util.concurrent.CompletableFuture;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.stereotype.Service;
+
+/** Work that waits, some of it more urgent than the rest. */
+@Service
+class MailService {
+    @Async("mail")
+    CompletableFuture<String> sendReceipt(Order order) throws InterruptedException {
+        return send(order.customer(), "Your order " + order.number());
+    }
+
+    /** Someone is waiting for this one: it goes first, and is worthless if it is late. */
+    @Async("mail")
+    CompletableFuture<String> sendPasswordReset(String customer) throws InterruptedException {
+        return send(customer, "Reset your password");
+    }
+
+    private static CompletableFuture<String> send(String customer, String subject) throws InterruptedException {
+        Remote.call(50);
+        return CompletableFuture.completedFuture("Sent '" + subject + "' to " + customer);
+    }
+}

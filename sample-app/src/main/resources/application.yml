@@ -1,0 +1,39 @@
+pool:
+  # The default pool computes, so it has few threads.
+  core-size: 2
+  histograms: true
+  executors:
+    # Waits for a mail server. A password reset overtakes the receipts.
+    mail:
+      core-size: 4
+      max-size: 16
+      growth: threads-first
+      queue-type: priority
+      queue-capacity: 2000
+    # Books each customer's orders in the order in which they came.
+    ledger:
+      core-size: 8
+    # Only waits for a carrier, so it takes virtual threads where Java has them.
+    shipping:
+      max-size: 100
+      virtual-threads: ${shop.virtual-threads:false}
+      run-timeout: 5s
+
+server:
+  address: 127.0.0.1
+
+spring:
+  application:
+    name: shop
+
+management:
+  endpoints:
+    web:
+      exposure:
+        include: pools, health, metrics, prometheus
+  endpoint:
+    # Safe only because the server listens on loopback alone.
+    pools:
+      access: unrestricted
+    health:
+      show-details: always
