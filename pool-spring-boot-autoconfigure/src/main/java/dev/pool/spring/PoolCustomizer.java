@@ -22,7 +22,7 @@ import dev.pool.core.PoolBuilder;
 @FunctionalInterface
 public interface PoolCustomizer {
     /**
-     * Called for each pool, just before it is built.
+     * Called for each pool just before it is built, and on a scratch builder when its configuration is refreshed.
      *
      * @param builder holds the configured values; its {@linkplain PoolBuilder#name() name} tells the pool
      */

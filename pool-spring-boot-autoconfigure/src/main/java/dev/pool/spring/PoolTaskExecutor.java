@@ -2,6 +2,7 @@ package dev.pool.spring;
 
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.TaskOptions;
+import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.Setting;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -11,7 +12,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RejectedExecutionHandler;
@@ -46,8 +46,6 @@ public class PoolTaskExecutor extends ThreadPoolTaskExecutor {
 
     private volatile @Nullable PoolExecutor pool;
     private volatile @Nullable TaskDecorator decorator;
-    private volatile @Nullable RejectedExecutionHandler handler;
-    private volatile @Nullable ThreadFactory threadFactory;
     private volatile @Nullable ApplicationContext context;
     private volatile boolean running;
 
@@ -75,6 +73,18 @@ public class PoolTaskExecutor extends ThreadPoolTaskExecutor {
             throw new IllegalStateException("Pool '" + getPoolName() + "' has not been initialized yet.");
         }
         return current;
+    }
+
+    /**
+     * Works out the settings that this pool would start with under another configuration. The setters and the
+     * customizers have their say as they did at startup, and nothing is built or changed.
+     *
+     * @param configured the values that the environment would give
+     * @return the settings
+     * @throws dev.pool.core.settings.InvalidSettingException if they would be refused
+     */
+    public PoolSettings settingsUnder(Map<Setting, Object> configured) {
+        return blueprint.settingsUnder(configured);
     }
 
     String keyPrefix() {
@@ -157,7 +167,11 @@ public class PoolTaskExecutor extends ThreadPoolTaskExecutor {
 
     @Override
     public CompletableFuture<Void> submitCompletable(Runnable task) {
-        return submitCompletable(TaskOptions.NONE, Executors.<Void>callable(task, null));
+        try {
+            return getThreadPoolExecutor().submitCompletable(TaskOptions.NONE, task);
+        } catch (RejectedExecutionException e) {
+            throw rejected(e);
+        }
     }
 
     @Override
@@ -182,7 +196,7 @@ public class PoolTaskExecutor extends ThreadPoolTaskExecutor {
         if (old != null && !old.isShutdown() && deferred.isEmpty()) {
             return old;
         }
-        PoolExecutor built = blueprint.build(threadFactory, handler, this::decorate);
+        PoolExecutor built = blueprint.build(this::decorate);
         pool = built;
         deferred.clear();
         if (old == null) {
@@ -270,7 +284,7 @@ public class PoolTaskExecutor extends ThreadPoolTaskExecutor {
             current.retune(now -> {
                 Map<Setting, Object> changes = new EnumMap<>(Map.of(setting, value));
                 // Spring's executor has no maximum until it is given one, so any core size fits.
-                if (setting == Setting.CORE_SIZE && !blueprint.has(Setting.MAX_SIZE)) {
+                if (setting == Setting.CORE_SIZE && blueprint.given(Setting.MAX_SIZE) == null) {
                     changes.put(Setting.MAX_SIZE, Math.max(now.maxSize(), (int) value));
                 }
                 return now.with(changes);
@@ -366,7 +380,7 @@ public class PoolTaskExecutor extends ThreadPoolTaskExecutor {
         if (current != null) {
             current.setRejectedExecutionHandler(chosen);
         }
-        this.handler = chosen;
+        blueprint.setHandler(chosen);
     }
 
     @Override
@@ -390,7 +404,7 @@ public class PoolTaskExecutor extends ThreadPoolTaskExecutor {
     // ---- Threads. They are the pool's own, until a setter asks for what only Spring's factory, this object, can make.
 
     private void useThreads(ThreadFactory factory) {
-        threadFactory = factory;
+        blueprint.setThreads(factory);
         PoolExecutor current = pool;
         if (current != null) {
             current.setThreadFactory(factory);
@@ -398,7 +412,7 @@ public class PoolTaskExecutor extends ThreadPoolTaskExecutor {
     }
 
     private void useSpringsThreads() {
-        if (threadFactory == null && !(boolean) get(Setting.VIRTUAL_THREADS)) {
+        if (!blueprint.hasThreads() && !Boolean.TRUE.equals(blueprint.given(Setting.VIRTUAL_THREADS))) {
             useThreads(this);
         }
     }

@@ -2,6 +2,7 @@ package dev.pool.spring.autoconfigure;
 
 import dev.pool.spring.PoolFactory;
 import dev.pool.spring.Pools;
+import dev.pool.spring.async.AsyncMethodsPostProcessor;
 import dev.pool.spring.properties.PoolProperties;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -20,6 +21,11 @@ public final class PoolAutoConfiguration {
     @Bean
     static PoolRegistrar poolTaskExecutorRegistrar(Environment environment) {
         return new PoolRegistrar(environment);
+    }
+
+    @Bean
+    static AsyncMethodsPostProcessor poolAsyncMethodsPostProcessor(ConfigurableListableBeanFactory beans) {
+        return new AsyncMethodsPostProcessor(beans);
     }
 
     @Bean(FACTORY)

@@ -1,0 +1,93 @@
+package dev.pool.spring.async;
+
+import dev.pool.spring.PoolTaskExecutor;
+import java.lang.reflect.Method;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Pointcut;
+import org.springframework.aop.interceptor.AsyncExecutionAspectSupport;
+import org.springframework.aop.interceptor.AsyncExecutionInterceptor;
+import org.springframework.aot.hint.ExecutableMode;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.core.task.TaskExecutor;
+import org.springframework.scheduling.annotation.AsyncConfigurer;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.util.StringUtils;
+
+/**
+ * Spring's own interceptor, which still chooses each method's executor and exception handler. It offers both only to
+ * subclasses, hence the reflection: once for each method, and once for each failure.
+ */
+final class SpringAsync {
+    private static final Method EXECUTOR = method("determineAsyncExecutor", Method.class);
+    private static final Method QUALIFIER = method("getExecutorQualifier", Method.class);
+    private static final Method HANDLE_ERROR = method("handleError", Throwable.class, Method.class, Object[].class);
+
+    /** Keeps those methods reachable in a native image. */
+    static final class Hints implements RuntimeHintsRegistrar {
+        @Override
+        public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
+            hints.reflection()
+                    .registerMethod(EXECUTOR, ExecutableMode.INVOKE)
+                    .registerMethod(QUALIFIER, ExecutableMode.INVOKE)
+                    .registerMethod(HANDLE_ERROR, ExecutableMode.INVOKE);
+        }
+    }
+
+    final AsyncExecutionInterceptor interceptor;
+    final Pointcut pointcut;
+    private final ListableBeanFactory beans;
+
+    SpringAsync(AsyncExecutionInterceptor interceptor, Pointcut pointcut, ListableBeanFactory beans) {
+        this.interceptor = interceptor;
+        this.pointcut = pointcut;
+        this.beans = beans;
+    }
+
+    private static Method method(String name, Class<?>... parameters) {
+        Method method = Objects.requireNonNull(
+                ReflectionUtils.findMethod(AsyncExecutionAspectSupport.class, name, parameters), name);
+        ReflectionUtils.makeAccessible(method);
+        return method;
+    }
+
+    Executor executorOf(Method method) {
+        if (chosenBySpring(method) instanceof PoolTaskExecutor pool && isTakenForLackOfAnother(pool, method)) {
+            String usual = AsyncExecutionAspectSupport.DEFAULT_TASK_EXECUTOR_BEAN_NAME;
+            interceptor.setExecutor(
+                    beans.containsBean(usual) && beans.isTypeMatch(usual, Executor.class)
+                            ? beans.getBean(usual, Executor.class)
+                            : new SimpleAsyncTaskExecutor());
+            interceptor.setBeanFactory(beans); // Forgets the choices made so far.
+        }
+        return chosenBySpring(method);
+    }
+
+    private Executor chosenBySpring(Method method) {
+        return (Executor) Objects.requireNonNull(ReflectionUtils.invokeMethod(EXECUTOR, interceptor, method));
+    }
+
+    /**
+     * Spring gives plain {@code @Async} to the only {@code TaskExecutor} bean, default candidate or not. A named pool
+     * must not draw work away from where it ran before.
+     */
+    private boolean isTakenForLackOfAnother(PoolTaskExecutor pool, Method method) {
+        if (pool.isDefaultPool()
+                || StringUtils.hasLength((String) ReflectionUtils.invokeMethod(QUALIFIER, interceptor, method))
+                || beans.getBeanNamesForType(TaskExecutor.class).length > 1) {
+            return false;
+        }
+        AsyncConfigurer configurer =
+                beans.getBeanProvider(AsyncConfigurer.class).getIfAvailable();
+        return configurer == null || configurer.getAsyncExecutor() == null;
+    }
+
+    /** Gives the failure of a method without a future to the application's handler. Throws nothing. */
+    void report(Throwable failure, Method method, @Nullable Object[] arguments) {
+        ReflectionUtils.invokeMethod(HANDLE_ERROR, interceptor, failure, method, arguments);
+    }
+}

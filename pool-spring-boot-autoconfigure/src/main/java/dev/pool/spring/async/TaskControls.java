@@ -1,0 +1,115 @@
+package dev.pool.spring.async;
+
+import static dev.pool.core.settings.SettingText.quote;
+
+import dev.pool.core.TaskOptions;
+import dev.pool.core.settings.InvalidSettingException;
+import dev.pool.core.settings.Setting;
+import dev.pool.spring.PoolTaskExecutor;
+import dev.pool.spring.properties.PoolConfigurationException;
+import dev.pool.spring.properties.SettingParser;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.Executor;
+import java.util.function.BiFunction;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+
+/** The options of one method's tasks: its name, and what its {@link PoolTask} says. */
+final class TaskControls {
+    /** {@code Class.method}. */
+    final String label;
+
+    private final Method method;
+    private final ConfigurableBeanFactory beans;
+    private final boolean annotated;
+    private final TaskOptions options;
+    private final @Nullable KeyExpression key;
+
+    TaskControls(Class<?> beanClass, Method method, ConfigurableBeanFactory beans) {
+        this.label = label(beanClass, method);
+        this.method = method;
+        this.beans = beans;
+        PoolTask task = find(PoolTask.class, beanClass, method);
+        this.annotated = task != null;
+        this.options = task == null ? TaskOptions.named(label) : options(task);
+        this.key = task == null || task.key().isBlank() ? null : new KeyExpression(task.key(), method, label);
+    }
+
+    static String label(Class<?> beanClass, Method method) {
+        Class<?> named =
+                beanClass.isAnonymousClass() || beanClass.isSynthetic() ? method.getDeclaringClass() : beanClass;
+        return named.getSimpleName() + "." + method.getName();
+    }
+
+    /** The method's own annotation, or else its class's. */
+    static <A extends Annotation> @Nullable A find(Class<A> type, Class<?> beanClass, Method method) {
+        A own = AnnotatedElementUtils.findMergedAnnotation(method, type);
+        return own != null ? own : AnnotatedElementUtils.findMergedAnnotation(beanClass, type);
+    }
+
+    boolean isAnnotated() {
+        return annotated;
+    }
+
+    TaskOptions optionsFor(MethodInvocation call) {
+        return key == null ? options : options.withKey(key.evaluate(call.getArguments()));
+    }
+
+    /** Throws unless the executor will do all that the annotation asks. */
+    void requireHonouredBy(Executor executor) {
+        if (!annotated) {
+            return;
+        }
+        if (!(executor instanceof PoolTaskExecutor pool)) {
+            throw new PoolConfigurationException(
+                    "@PoolTask on " + label + " needs a pool, and the method runs on a "
+                            + executor.getClass().getName() + ".",
+                    "Name a pool in its @Async, or remove @PoolTask.");
+        }
+        if (Submission.of(method) == null) {
+            throw new PoolConfigurationException(
+                    "@PoolTask on " + label + " cannot serve the return type "
+                            + method.getReturnType().getName() + ".",
+                    "Return void, Future or CompletableFuture.");
+        }
+        try {
+            pool.getThreadPoolExecutor().checkOptions(key == null ? options : options.withKey(this));
+        } catch (IllegalArgumentException refused) {
+            throw new PoolConfigurationException(
+                    "@PoolTask on " + label + " asks for more than its pool can do.",
+                    String.valueOf(refused.getMessage()),
+                    refused);
+        }
+    }
+
+    private TaskOptions options(PoolTask task) {
+        String name = resolve(task.name());
+        TaskOptions all = TaskOptions.named(name.isBlank() ? label : name).withPriority(task.priority());
+        all = withTimeout(all, Setting.QUEUE_TIMEOUT, resolve(task.queueTimeout()), TaskOptions::withQueueTimeout);
+        return withTimeout(all, Setting.RUN_TIMEOUT, resolve(task.runTimeout()), TaskOptions::withRunTimeout);
+    }
+
+    private TaskOptions withTimeout(
+            TaskOptions before, Setting which, String text, BiFunction<TaskOptions, Duration, TaskOptions> with) {
+        if (text.isBlank()) {
+            return before;
+        }
+        String subject = "@PoolTask on " + label + " cannot take " + which.camelKey() + " = " + quote(text);
+        try {
+            return with.apply(before, (Duration) SettingParser.parse(label, which, text));
+        } catch (InvalidSettingException refused) {
+            throw new PoolConfigurationException(subject + ": " + refused.problem() + ".", refused.fix());
+        } catch (IllegalArgumentException refused) {
+            throw new PoolConfigurationException(subject + ".", String.valueOf(refused.getMessage()));
+        }
+    }
+
+    private String resolve(String text) {
+        return Objects.requireNonNullElse(beans.resolveEmbeddedValue(text), "");
+    }
+}
