@@ -117,11 +117,6 @@
       <artifactId>micrometer-registry-prometheus</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.springframework</groupId>
-      <artifactId>spring-core-test</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
