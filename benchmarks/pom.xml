@@ -14,10 +14,7 @@
   <description>Measures Pool against its peers. Started by benchmarks/run, and never published.</description>
 
   <properties>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.source.skip>true</maven.source.skip>
+    <unpublished>true</unpublished>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -36,7 +33,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.pool</groupId>
-      <artifactId>pool-core</artifactId>
+      <artifactId>pool-spring-boot-starter</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -46,7 +43,11 @@
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-core</artifactId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
     </dependency>
 
     <!-- The peers are "provided", which keeps them and what they bring off the class path of the Spring apps. -->

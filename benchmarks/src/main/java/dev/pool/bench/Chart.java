@@ -7,15 +7,17 @@ import java.util.stream.DoubleStream;
 
 /** The throughput rows as bars that grow from 1x, on a logarithmic scale, in light and in dark. */
 final class Chart {
+    static final String TITLE = "Pool's throughput as a multiple of its best peer's";
+
+    private static final String LEGEND =
+            "Bar: the median, orange if under target. Thin line: the range over rounds. Upright mark: the target.";
     private static final int WIDTH = 880;
     private static final int LEFT = 340;
     private static final int RIGHT = WIDTH - 80;
     private static final int TOP = 72;
     private static final int ROW_HEIGHT = 38;
 
-    private static final String HEAD = """
-            <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %1$d %2$d" width="%1$d" height="%2$d" role="img">
-            <title>Pool's throughput as a multiple of its best peer's</title>
+    private static final String STYLE = """
             <style>
             svg { --paper: #fff; --ink: #1f2328; --faint: #59636e; --grid: #d1d9e0; --met: #2f7ed8; --missed: #d4761a }
             @media (prefers-color-scheme: dark) {
@@ -26,9 +28,6 @@ final class Chart {
             .grid { stroke: var(--grid) } .range { stroke: var(--ink) } .target { stroke: var(--ink); stroke-width: 2 }
             .paper { fill: var(--paper) } .met { fill: var(--met) } .missed { fill: var(--missed) }
             </style>
-            <rect class="paper" width="%1$d" height="%2$d"/>
-            <text class="title" x="16" y="28">Pool's throughput as a multiple of its best peer's</text>
-            <text class="faint" x="16" y="48">Bar: the median, orange if under target. Thin line: the range over rounds. Upright mark: the target.</text>
             """;
 
     private final StringBuilder svg = new StringBuilder();
@@ -37,7 +36,10 @@ final class Chart {
 
     private Chart(List<Standing> bars) {
         DoubleSummaryStatistics extent = bars.stream()
-                .flatMapToDouble(bar -> DoubleStream.of(bar.spread().getMin(), bar.spread().getMax(), bar.row().target.limit()))
+                .flatMapToDouble(bar -> DoubleStream.of(
+                        bar.spread().getMin(),
+                        bar.spread().getMax(),
+                        bar.row().target.limit()))
                 .map(Chart::log2)
                 .summaryStatistics();
         lowestPower = (int) Math.floor(Math.min(-1, extent.getMin()));
@@ -46,7 +48,8 @@ final class Chart {
 
     static String draw(List<Standing> standings, String conditions) {
         List<Standing> bars = standings.stream()
-                .filter(each -> each.row().figure.higherIsBetter() && each.row().target.kind() == Target.Kind.RATIO)
+                .filter(each ->
+                        each.row().figure.higherIsBetter() && each.row().target.kind() == Target.Kind.RATIO)
                 .filter(Standing::isMeasured)
                 .toList();
         return new Chart(bars).render(bars, conditions);
@@ -54,7 +57,10 @@ final class Chart {
 
     private String render(List<Standing> bars, String conditions) {
         int bottom = TOP + bars.size() * ROW_HEIGHT;
-        svg.append(String.format(Locale.ROOT, HEAD, WIDTH, bottom + 52));
+        svg.append("<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 " + WIDTH + " " + (bottom + 52) + "\">\n");
+        svg.append(STYLE).append("<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n");
+        text("title", "start", 16, 28, TITLE);
+        text("faint", "start", 16, 48, LEGEND);
         for (int power = lowestPower; power <= highestPower; power++) {
             double ratio = Math.pow(2, power);
             line("grid", x(ratio), TOP - 6, x(ratio), bottom);
@@ -86,13 +92,25 @@ final class Chart {
 
     private void line(String style, double x1, int y1, double x2, int y2) {
         svg.append(String.format(
-                Locale.ROOT, "<line class=\"%s\" x1=\"%.1f\" y1=\"%d\" x2=\"%.1f\" y2=\"%d\"/>\n", style, x1, y1, x2, y2));
+                Locale.ROOT,
+                "<line class=\"%s\" x1=\"%.1f\" y1=\"%d\" x2=\"%.1f\" y2=\"%d\"/>\n",
+                style,
+                x1,
+                y1,
+                x2,
+                y2));
     }
 
     private void text(String style, String anchor, double x, int y, String text) {
         String escaped = text.replace("&", "&amp;").replace("<", "&lt;");
         svg.append(String.format(
-                Locale.ROOT, "<text class=\"%s\" text-anchor=\"%s\" x=\"%.1f\" y=\"%d\">%s</text>\n", style, anchor, x, y, escaped));
+                Locale.ROOT,
+                "<text class=\"%s\" text-anchor=\"%s\" x=\"%.1f\" y=\"%d\">%s</text>\n",
+                style,
+                anchor,
+                x,
+                y,
+                escaped));
     }
 
     private double x(double ratio) {

@@ -1,6 +1,5 @@
 package dev.pool.bench;
 
-
 /** Everything that gets measured. Each runs in JVMs of its own. */
 enum Contestant {
     CONSTRUCTOR("Pool, constructor with TaskQueue"),

@@ -15,6 +15,7 @@ import static dev.pool.bench.Contestant.JDK_PRIORITY;
 import static dev.pool.bench.Contestant.JETTY;
 import static dev.pool.bench.Contestant.STOCK_BOOT;
 import static dev.pool.bench.Contestant.VIRTUAL;
+
 import java.util.List;
 
 /** The groups of peers that rows are held against. The best of a group sets the mark. */
@@ -22,7 +23,8 @@ enum Field {
     NOBODY,
     ALL_PEERS(JDK_LINKED, JDK_ARRAY, FORK_JOIN, JBOSS, JETTY, VIRTUAL),
     PLATFORM_POOLS(JDK_LINKED, JDK_ARRAY, FORK_JOIN, JBOSS, JETTY),
-    INSTRUMENTED(JDK_LINKED_MICROMETER, JDK_ARRAY_MICROMETER, FORK_JOIN_MICROMETER, DYNAMIC_TP_LINKED, DYNAMIC_TP_ARRAY),
+    INSTRUMENTED(
+            JDK_LINKED_MICROMETER, JDK_ARRAY_MICROMETER, FORK_JOIN_MICROMETER, DYNAMIC_TP_LINKED, DYNAMIC_TP_ARRAY),
     JDK_POOL(JDK_LINKED, JDK_ARRAY),
     JDK_ON_LINKED(JDK_LINKED),
     ORDERED_POOL(DYNAMIC_TP_ORDERED),

@@ -1,6 +1,5 @@
 package dev.pool.bench;
 
-
 /**
  * Something that a workload reports.
  *

@@ -16,11 +16,14 @@ record Forks(Plan plan) {
     static final Path LOG = TARGET.resolve("jmh.log");
 
     /** A heap that is touched in advance spares the contestants that allocate their page faults. */
-    private static final List<String> COMMON = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC", "-Djmh.shutdownTimeout=1");
+    private static final List<String> COMMON =
+            List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch", "-XX:+UseG1GC", "-Djmh.shutdownTimeout=1");
 
     /** The Spring apps turn their logging off themselves. */
-    private static final List<String> NO_LOGGING =
-            List.of("-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider", "-Dslf4j.internal.verbosity=ERROR", "-Dorg.jboss.logging.provider=slf4j");
+    private static final List<String> NO_LOGGING = List.of(
+            "-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider",
+            "-Dslf4j.internal.verbosity=ERROR",
+            "-Dorg.jboss.logging.provider=slf4j");
 
     /** Otherwise a full collection leaves some dead objects in place, and they count as used. */
     private static final String EXACT_HEAP = "-XX:MarkSweepDeadRatio=0";

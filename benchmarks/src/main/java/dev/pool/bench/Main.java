@@ -48,7 +48,8 @@ public final class Main {
         }
         if (plan.publish()) {
             if (plan.isExperiment() || Runtime.version().feature() < PUBLISHED_JAVA) {
-                System.out.println("The docs are unchanged: they take only plain runs with JAVA_HOME at Java 25 or later.");
+                System.out.println(
+                        "The docs are unchanged: they take only plain runs with JAVA_HOME at Java 25 or later.");
             } else {
                 report.publish(DOCS);
             }

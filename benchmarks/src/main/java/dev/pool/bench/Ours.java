@@ -33,7 +33,10 @@ final class Ours {
     }
 
     static OpenPool withPoolTimeouts(int workers) {
-        return OpenPool.of(builder(workers).queueTimeout(NEVER_REACHED).runTimeout(NEVER_REACHED).build());
+        return OpenPool.of(builder(workers)
+                .queueTimeout(NEVER_REACHED)
+                .runTimeout(NEVER_REACHED)
+                .build());
     }
 
     static OpenPool withTaskTimeouts(int workers) {

@@ -55,7 +55,8 @@ final class Peers {
 
     /** Through reflection, since the module compiles on Java 17. */
     static OpenPool virtual() throws ReflectiveOperationException {
-        return OpenPool.of((ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null));
+        return OpenPool.of((ExecutorService)
+                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null));
     }
 
     /** The simple registry is Micrometer's cheapest that records. */
@@ -73,8 +74,8 @@ final class Peers {
 
     /** Left unregistered, so it times nothing, while ours does. */
     static OpenPool dynamicTpOrdered(int workers) {
-        OrderedDtpExecutor pool =
-                new OrderedDtpExecutor(workers, workers, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(Terms.CAPACITY));
+        OrderedDtpExecutor pool = new OrderedDtpExecutor(
+                workers, workers, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(Terms.CAPACITY));
         quieten(pool);
         return new OpenPool(pool, (number, task) -> pool.execute(task, Terms.key(number)));
     }

@@ -41,7 +41,7 @@ record Plan(
 
     private enum Mode {
         QUICK(3, 600),
-        FULL(6, 900),
+        FULL(6, 1000),
         REPORT(0, 1);
 
         final int rounds;
@@ -57,7 +57,8 @@ record Plan(
         OptionParser parser = new OptionParser();
         OptionSpec<String> modes = parser.nonOptions();
         OptionSpec<String> rows = parser.accepts("rows").withRequiredArg().withValuesSeparatedBy(',');
-        OptionSpec<String> contestants = parser.accepts("contestants").withRequiredArg().withValuesSeparatedBy(',');
+        OptionSpec<String> contestants =
+                parser.accepts("contestants").withRequiredArg().withValuesSeparatedBy(',');
         OptionSpec<Integer> rounds = parser.accepts("rounds").withRequiredArg().ofType(Integer.class);
         OptionSpec<Integer> millis = parser.accepts("millis").withRequiredArg().ofType(Integer.class);
         OptionSpec<String> jvmArguments = parser.accepts("jvm-arg").withRequiredArg();

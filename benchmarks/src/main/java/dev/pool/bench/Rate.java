@@ -1,6 +1,5 @@
 package dev.pool.bench;
 
-
 /** How much was done, and in how long. */
 record Rate(long count, long nanos) {
     double perSecond() {

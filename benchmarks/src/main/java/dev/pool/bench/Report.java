@@ -17,8 +17,8 @@ record Report(Results results) {
     /** Rewrites the marked parts of the page, and the chart beside it. */
     void publish(Path docs) throws IOException {
         List<Row> rows = List.of(Row.values());
-        String summary = "![Pool's throughput as a multiple of its best peer's](" + CHART + ")\n\n" + table(rows)
-                + "\nMeasured on " + conditions() + ".\n";
+        String summary =
+                "![" + Chart.TITLE + "](" + CHART + ")\n\n" + table(rows) + "\nMeasured on " + conditions() + ".\n";
         String page = Files.readString(docs.resolve(PAGE));
         Files.writeString(docs.resolve(PAGE), replace(replace(page, "table", summary), "details", details()));
         Files.writeString(docs.resolve(CHART), Chart.draw(standings(rows), conditions()));
@@ -53,7 +53,8 @@ record Report(Results results) {
     }
 
     private static String figure(Standing standing, Contestant contestant) {
-        return Numbers.text(standing.median(contestant)) + " " + standing.row().figure.unit();
+        return Numbers.text(standing.median(contestant)) + " "
+                + standing.row().figure.unit();
     }
 
     private static String target(Row row) {
@@ -80,7 +81,8 @@ record Report(Results results) {
 
     private String details(Workload workload) {
         List<Contestant> contestants = results.contestants(workload);
-        Set<String> headings = results.rounds(workload, contestants.get(0)).get(0).values().keySet();
+        Set<String> headings =
+                results.rounds(workload, contestants.get(0)).get(0).values().keySet();
         StringBuilder text = new StringBuilder("### " + workload.title + "\n\n")
                 .append(line("Contestant", "Rounds", String.join(" | ", headings)))
                 .append("|---|" + "--:|".repeat(headings.size() + 1) + "\n");
@@ -89,7 +91,10 @@ record Report(Results results) {
                     .map(heading -> Numbers.median(Arrays.stream(results.values(workload, contestant, heading))))
                     .map(Numbers::text)
                     .collect(Collectors.joining(" | "));
-            text.append(line(contestant.title, Integer.toString(results.rounds(workload, contestant).size()), medians));
+            text.append(line(
+                    contestant.title,
+                    Integer.toString(results.rounds(workload, contestant).size()),
+                    medians));
         }
         return text.toString();
     }
@@ -97,7 +102,8 @@ record Report(Results results) {
     /** Results that were kept from another machine or JVM show here. */
     private String conditions() {
         return Arrays.stream(Workload.values())
-                .flatMap(workload -> results.contestants(workload).stream().map(each -> results.conditions(workload, each)))
+                .flatMap(workload ->
+                        results.contestants(workload).stream().map(each -> results.conditions(workload, each)))
                 .distinct()
                 .collect(Collectors.joining(" and on "));
     }

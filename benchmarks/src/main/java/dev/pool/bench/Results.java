@@ -1,6 +1,7 @@
 package dev.pool.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -18,7 +19,9 @@ record Results(Path directory) {
     static void write(Path file, Sample sample) throws IOException {
         Files.write(
                 file,
-                sample.values().entrySet().stream().map(entry -> entry.getKey() + "\t" + entry.getValue()).toList(),
+                sample.values().entrySet().stream()
+                        .map(entry -> entry.getKey() + "\t" + entry.getValue())
+                        .toList(),
                 UTF_8);
     }
 

@@ -29,7 +29,8 @@ final class Schedule {
 
     /** Returns the trials that failed. They get no further rounds and keep no figures. */
     Set<String> run() throws IOException {
-        List<Workload> workloads = plan.rows().stream().map(row -> row.workload).distinct().toList();
+        List<Workload> workloads =
+                plan.rows().stream().map(row -> row.workload).distinct().toList();
         for (int pass = 0; pass < plan.rounds(); pass++) {
             for (Workload workload : workloads) {
                 int done = pass == 0 ? 0 : workload.rounds(pass);
@@ -45,7 +46,8 @@ final class Schedule {
 
     private List<Contestant> lineUp(Workload workload, int round) {
         Set<Contestant> chosen = new LinkedHashSet<>(plan.contestants());
-        if (chosen.isEmpty()) {
+        chosen.removeIf(contestant -> !workload.admits(contestant));
+        if (plan.contestants().isEmpty()) {
             plan.rows().stream().filter(row -> row.workload == workload).forEach(row -> {
                 chosen.add(row.ours);
                 chosen.addAll(round == 1 ? row.field.members : finalists(row));
@@ -76,7 +78,12 @@ final class Schedule {
                     .map(entry -> entry.getKey() + " " + Numbers.text(entry.getValue()))
                     .collect(Collectors.joining("; "));
             System.out.printf(
-                    Locale.ROOT, "%d %s [%.1f s]: %s%n", round, name(workload, contestant), (System.nanoTime() - start) / 1e9, figures);
+                    Locale.ROOT,
+                    "%d %s [%.1f s]: %s%n",
+                    round,
+                    name(workload, contestant),
+                    (System.nanoTime() - start) / 1e9,
+                    figures);
         } catch (RunnerException e) {
             failed.add(name(workload, contestant));
             results.begin(workload, contestant, Machine.describe());

@@ -19,8 +19,7 @@ record Standing(Row row, Results results) {
 
     /** A field with a member missing has no known best, so it gives no result. */
     boolean isMeasured() {
-        return values(row.ours).length > 0
-                && ranking().size() == row.field.members.size();
+        return values(row.ours).length > 0 && ranking().size() == row.field.members.size();
     }
 
     Contestant bestPeer() {

@@ -1,6 +1,5 @@
 package dev.pool.bench;
 
-
 /** What a row should reach. */
 record Target(Kind kind, double limit) {
     /** The limit applies to our figure divided by the peer's, except where the kind says otherwise. */

@@ -1,6 +1,5 @@
 package dev.pool.bench;
 
-
 /** What is the same for every contestant. */
 final class Terms {
     /** The workers of a pool, unless a workload says otherwise. */

@@ -33,7 +33,10 @@ final class Throughput {
         double logs = 0;
         for (int producers : producerCounts) {
             for (int workers : workerCounts) {
-                double rate = Flood.tiny(producers).on(contestant, workers, time.dividedBy(shapes)).perSecond() / 1e6;
+                double rate = Flood.tiny(producers)
+                                .on(contestant, workers, time.dividedBy(shapes))
+                                .perSecond()
+                        / 1e6;
                 sample.with(Figure.rate(producers + " on " + workers, "M/s"), rate);
                 logs += Math.log(rate);
             }
@@ -42,7 +45,8 @@ final class Throughput {
     }
 
     static Sample flood(Contestant contestant, Duration time) throws Exception {
-        return new Sample().with(TASKS, Flood.tiny(4).on(contestant, Terms.WORKERS, time).perSecond() / 1e6);
+        return new Sample()
+                .with(TASKS, Flood.tiny(4).on(contestant, Terms.WORKERS, time).perSecond() / 1e6);
     }
 
     static Sample computing(Contestant contestant, Duration time) throws Exception {
@@ -103,7 +107,9 @@ final class Throughput {
     }
 
     private static double waves(OpenPool pool, Duration time, Supplier<Runnable> work) throws Exception {
-        return Crowd.run(1, time, () -> () -> wave(pool.executor(), WAVE, work.get())).perSecond() / 1e3;
+        return Crowd.run(1, time, () -> () -> wave(pool.executor(), WAVE, work.get()))
+                        .perSecond()
+                / 1e3;
     }
 
     private static int wave(Executor executor, int tasks, Runnable work) {
@@ -128,7 +134,12 @@ final class Throughput {
         try (OpenPool pool = contestant.open(Terms.WORKERS)) {
             ExecutorService executor = pool.executor();
             occupy(executor, Terms.WORKERS);
-            return new Sample().with(CALLS, Crowd.run(callers, time, () -> () -> call.make(executor)).perSecond() / 1e3);
+            return new Sample()
+                    .with(
+                            CALLS,
+                            Crowd.run(callers, time, () -> () -> call.make(executor))
+                                            .perSecond()
+                                    / 1e3);
         }
     }
 

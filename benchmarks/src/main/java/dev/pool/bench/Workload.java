@@ -18,7 +18,10 @@ enum Workload {
     SLOW_KEY("Fast keys beside one slow key", 1),
     PRIORITY("Tiny tasks of eight priorities", 1),
     WAVES("10,000 blocking tasks on virtual threads", 1.5),
-    TIMEOUTS("Tiny tasks with timeouts that never fire", 1);
+    TIMEOUTS("Tiny tasks with timeouts that never fire", 1),
+    ASYNC("Floods of `@Async` calls", 1.7),
+    OBSERVED("An app with 50 pools", 2.5),
+    STARTUP("Startup", 1);
 
     final String title;
 
@@ -44,14 +47,27 @@ enum Workload {
             case FOOTPRINT -> Footprint.measure(contestant, time);
             case KEYS, PRIORITY, TIMEOUTS -> Throughput.flood(contestant, time);
             case SLOW_KEY -> Paced.slowKey(contestant, time);
+            case ASYNC -> InSpring.asyncFloods(contestant, time);
+            case OBSERVED -> Observed.measure(time);
+            case STARTUP -> InSpring.startup(contestant);
             case WAVES -> Throughput.waves(contestant, time);
         };
     }
 
-    /** More than asked for where forks differ widely, and one where they do not differ. */
+    /** Any pool can run any of the pools' workloads, and the apps have their own. */
+    boolean admits(Contestant contestant) {
+        return switch (this) {
+            case ASYNC, STARTUP -> contestant.stage() != Stage.PLAIN;
+            case OBSERVED -> contestant.stage() == Stage.STARTER;
+            default -> contestant.stage() == Stage.PLAIN;
+        };
+    }
+
+    /** More than asked for where forks differ widely, and fewer where they agree. */
     int rounds(int asked) {
         return switch (this) {
-            case MANY_CALLERS -> 2 * asked;
+            case MANY_CALLERS, STARTUP -> 2 * asked;
+            case OBSERVED -> (asked + 1) / 2;
             case FOOTPRINT -> 1;
             default -> asked;
         };
