@@ -49,6 +49,11 @@
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-webmvc</artifactId>
     </dependency>
+    <dependency>
+      <!-- The parent has it as "provided", but Spring needs it at run time. -->
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+    </dependency>
 
     <!-- The peers are "provided", which keeps them and what they bring off the class path of the Spring apps. -->
     <dependency>
