@@ -173,14 +173,13 @@ final class BuiltPool implements Pool {
             engine.control.advanceTo(RunState.STOP);
             Map<String, Integer> left = unfinished();
             cancellingAll = true;
-            List<Runnable> unstarted = shutdownNow();
             for (Worker worker : engine.workers.list()) {
                 Task running = worker.desk.task;
                 if (running != null) {
                     cancelFuture(running.given);
                 }
             }
-            unstarted.forEach(BuiltPool::cancelFuture);
+            shutdownNow().forEach(BuiltPool::cancelFuture);
             return left;
         } finally {
             engine.termination.release();

@@ -22,8 +22,8 @@ final class Inspection {
         Statistics statistics = pool.ledger.statistics;
         List<Worker> workers = engine.workers.list();
         long oldest = engine.backlog.oldestQueuedAt();
-        List<RunningTask> running = running(workers, statistics);
         long now = System.nanoTime();
+        List<RunningTask> running = running(workers, statistics, now);
         Statistics.Report report = statistics.report(recorders(workers), running, now);
         int word = engine.control.read();
         return new PoolSnapshot(
@@ -42,8 +42,7 @@ final class Inspection {
                 report.tasks());
     }
 
-    private static List<RunningTask> running(List<Worker> workers, Statistics statistics) {
-        long now = System.nanoTime();
+    private static List<RunningTask> running(List<Worker> workers, Statistics statistics, long now) {
         List<RunningTask> running = new ArrayList<>();
         for (Worker worker : workers) {
             Desk desk = worker.desk;
@@ -76,8 +75,7 @@ final class Inspection {
                 .toList();
     }
 
-    static List<QueuedTask> queued(BuiltPool pool, int most) {
-        long now = System.nanoTime();
+    static List<QueuedTask> queued(BuiltPool pool, int most, long now) {
         List<QueuedTask> queued = new ArrayList<>();
         for (Walk entries = pool.engine.backlog.walk(); queued.size() < most && entries.hasNext(); ) {
             Runnable entry = entries.next();

@@ -279,10 +279,21 @@ public class PoolExecutor extends ThreadPoolExecutor {
      * Describes the waiting tasks, roughly in the order in which they will start. Built pools only.
      *
      * @param most how many to describe at most
+     * @param nanoTime the instant up to which their waits count, such as a snapshot's
+     * @return the first of them
+     */
+    public List<QueuedTask> queuedTasks(int most, long nanoTime) {
+        return Inspection.queued(built(), most, nanoTime);
+    }
+
+    /**
+     * Describes the waiting tasks as of now. Built pools only.
+     *
+     * @param most how many to describe at most
      * @return the first of them
      */
     public List<QueuedTask> queuedTasks(int most) {
-        return Inspection.queued(built(), most);
+        return queuedTasks(most, System.nanoTime());
     }
 
     /** {@return whether, at some moment of the call, every task had ended and no worker was busy. Built pools only} */
