@@ -50,14 +50,13 @@ public final class Examiner {
      * @return what is wrong now, gravest first, by pool name; a healthy pool has an empty list
      */
     public synchronized Map<String, List<Finding>> examine() {
-        long began = System.nanoTime();
         int processors = Runtime.getRuntime().availableProcessors();
         pools.forEach((name, pool) -> {
             PoolSnapshot snapshot = pool.snapshot();
             Observation seen = new Observation(snapshot, Map.of(), List.of(), processors);
             timelines.compute(name, (same, past) -> past == null ? Timeline.of(seen) : past.then(seen));
         });
-        timelines.putAll(sampler.sample(timelines, began));
+        timelines.putAll(sampler.sample(timelines));
         return Diagnosis.of(timelines);
     }
 }

@@ -58,7 +58,7 @@ final class Sampler {
     }
 
     /** Returns the timelines to which it has something to add. */
-    Map<String, Timeline> sample(Map<String, Timeline> timelines, long began) {
+    Map<String, Timeline> sample(Map<String, Timeline> timelines) {
         List<Suspect> suspects = new ArrayList<>();
         Set<Long> waiters = new HashSet<>();
         for (Timeline timeline : timelines.values()) {
@@ -89,7 +89,7 @@ final class Sampler {
                 }
             }
             List<QueuedTask> children =
-                    waiters.isEmpty() || suspect.glances().isEmpty() ? List.of() : children(pool, waiters, began);
+                    waiters.isEmpty() || suspect.glances().isEmpty() ? List.of() : children(pool, waiters);
             int processors = suspect.timeline().latest().processors();
             sampled.put(
                     pool.name(), suspect.timeline().withLatest(new Observation(pool, samples, children, processors)));
@@ -154,9 +154,10 @@ final class Sampler {
     }
 
     /** For each waiter, the last task that it queued, and the last one that it may be waiting for. */
-    private List<QueuedTask> children(PoolSnapshot pool, Set<Long> waiters, long began) {
+    private List<QueuedTask> children(PoolSnapshot pool, Set<Long> waiters) {
         Map<Origin, QueuedTask> newest = new LinkedHashMap<>();
-        for (QueuedTask task : Objects.requireNonNull(pools.get(pool.name())).queuedTasks(QUEUE_DEPTH)) {
+        for (QueuedTask task :
+                Objects.requireNonNull(pools.get(pool.name())).queuedTasks(QUEUE_DEPTH, pool.nanoTime())) {
             if (waiters.contains(task.submitterId())) {
                 newest.merge(
                         new Origin(task.submitterId(), task.mayBeAwaited()),
@@ -164,10 +165,6 @@ final class Sampler {
                         (one, other) -> one.waitNanos() <= other.waitNanos() ? one : other);
             }
         }
-        long late = System.nanoTime() - began;
-        return newest.values().stream()
-                .map(task ->
-                        new QueuedTask(task.name(), task.waitNanos() - late, task.submitterId(), task.mayBeAwaited()))
-                .toList();
+        return List.copyOf(newest.values());
     }
 }

@@ -38,7 +38,7 @@ final class WaitGraph {
     /** A worker of {@code pool} that runs {@code task} and waits for {@code awaited}. */
     record Wait(Timeline pool, RunningTask task, RunningTask.Awaited awaited, boolean inferred) {}
 
-    private record Child(String pool, QueuedTask task) {}
+    private record Child(String pool, QueuedTask task, long submittedAt) {}
 
     private final Map<String, Timeline> jammed = new LinkedHashMap<>();
     private final Map<Thread, Wait> waits = new HashMap<>();
@@ -50,7 +50,7 @@ final class WaitGraph {
                 jammed.put(name, pool);
                 for (QueuedTask task : pool.latest().children()) {
                     children.computeIfAbsent(task.submitterId(), id -> new ArrayList<>())
-                            .add(new Child(name, task));
+                            .add(new Child(name, task, pool.now().nanoTime() - task.waitNanos()));
                 }
             }
         });
@@ -80,7 +80,7 @@ final class WaitGraph {
         RunningTask.Awaited awaited = known != null
                 ? known
                 : infer(
-                        task,
+                        pool.now().nanoTime() - task.runNanos(),
                         pool.latest().samples().get(task.thread()),
                         children.getOrDefault(id(task.thread()), List.of()));
         if (awaited != null) {
@@ -89,12 +89,12 @@ final class WaitGraph {
     }
 
     private static RunningTask.@Nullable Awaited infer(
-            RunningTask parent, @Nullable ThreadSample sample, List<Child> children) {
+            long startedAt, @Nullable ThreadSample sample, List<Child> children) {
         Activity activity = sample == null ? Activity.WAITING : sample.activity();
         for (Child child : children) {
             boolean fits = activity == Activity.AWAITING_LATCH
                     || (activity == Activity.AWAITING_FUTURE && child.task().mayBeAwaited());
-            if (fits && child.task().waitNanos() <= parent.runNanos()) {
+            if (fits && child.submittedAt() - startedAt >= 0) {
                 return new RunningTask.Awaited(child.pool(), child.task().name(), null, false);
             }
         }

@@ -118,6 +118,11 @@ class RealFaultsTest {
             child(pool);
             new CompletableFuture<>().get();
         });
+        PoolExecutor followUp = pool("follow-up", builder -> builder.coreSize(1));
+        followUp.execute(() -> {
+            followUp.submit(RealFaultsTest::hold);
+            child(followUp); // Of this task, and not of the next one that waits on the same thread.
+        });
         PoolExecutor gate = pool("gate");
         parents(gate, pool -> END.await());
         child(gate);
@@ -220,7 +225,7 @@ class RealFaultsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"healthy", "burst", "outside", "gate", "upstream", "grows"})
+    @ValueSource(strings = {"healthy", "burst", "outside", "follow-up", "gate", "upstream", "grows"})
     void whatOnlyLooksLikeAFaultNeverHasAFinding(String pool) {
         awaitATrend();
         assertThat(EVER.get(pool)).isNull();
