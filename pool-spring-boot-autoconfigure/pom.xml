@@ -20,6 +20,7 @@
     <test-classes>test-classes</test-classes>
     <!-- The newest Boot's health module is here to compile against. The oldest Boot cannot run it. -->
     <not-under-test>org.springframework.boot:spring-boot-health</not-under-test>
+    <needs-browser>**/page/browser/*</needs-browser>
   </properties>
 
   <dependencyManagement>
@@ -79,6 +80,17 @@
       <artifactId>context-propagation</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- For the live page's CSRF token. -->
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-web</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <!-- Javac warns of the annotations on Spring's and the actuator's classes unless it can read them. -->
     <dependency>
       <groupId>com.google.code.findbugs</groupId>
@@ -123,6 +135,45 @@
     <testOutputDirectory>${project.build.directory}/${test-classes}</testOutputDirectory>
     <plugins>
       <plugin>
+        <!-- The page's chart library goes into our jar. As a dependency it would be served at /webjars too. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>uplot</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>uplot</artifactId>
+                  <version>1.6.30</version>
+                  <includes>**/uPlot.iife.min.js,**/uPlot.min.css,**/LICENSE</includes>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                    <org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                      <pattern>LICENSE</pattern>
+                      <replacement>uPlot.LICENSE.txt</replacement>
+                    </org.codehaus.plexus.components.io.filemappers.RegExpFileMapper>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.outputDirectory}/dev/pool/spring/page</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>${needs-browser}</testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -142,6 +193,21 @@
         <test-classes>newest-boot-test-classes</test-classes>
         <not-under-test/>
       </properties>
+    </profile>
+    <profile>
+      <!-- Runs the live page's tests, and no others, in the chromium and chromedriver on the PATH. -->
+      <id>browser</id>
+      <properties>
+        <needs-browser>nothing</needs-browser>
+        <test>LivePageIT</test>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
   </profiles>
 </project>

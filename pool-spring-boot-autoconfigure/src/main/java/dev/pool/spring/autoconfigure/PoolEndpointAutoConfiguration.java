@@ -6,6 +6,7 @@ import dev.pool.spring.endpoint.ChangeRequestAdvisor;
 import dev.pool.spring.endpoint.PoolsEndpoint;
 import dev.pool.spring.endpoint.TrailingSlash;
 import dev.pool.spring.endpoint.Tunings;
+import dev.pool.spring.page.LivePage;
 import dev.pool.spring.watch.PoolWatcher;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -35,8 +36,9 @@ public final class PoolEndpointAutoConfiguration {
     @RegisterReflectionForBinding(Finding.class)
     static final class EndpointConfiguration {
         @Bean
-        PoolsEndpoint poolsEndpoint(Pools pools, Tunings tunings, PoolWatcher watcher, EndpointAccessResolver access) {
-            return new PoolsEndpoint(pools, tunings, watcher, access);
+        PoolsEndpoint poolsEndpoint(
+                Pools pools, Tunings tunings, PoolWatcher watcher, EndpointAccessResolver access, LivePage page) {
+            return new PoolsEndpoint(pools, tunings, watcher, access, page);
         }
 
         @Bean

@@ -38,9 +38,9 @@ public final class PoolWatcherAutoConfiguration {
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(
             name = "org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator")
-    @org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator("pools")
     static class HealthOnBoot3 {
         @Bean(HEALTH)
+        @org.springframework.boot.actuate.autoconfigure.health.ConditionalOnEnabledHealthIndicator("pools")
         @ConditionalOnMissingBean(name = HEALTH)
         Boot3Health health(Pools pools, PoolWatcher watcher) {
             return new Boot3Health(pools, watcher);
@@ -50,9 +50,9 @@ public final class PoolWatcherAutoConfiguration {
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(
             name = "org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator")
-    @org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator("pools")
     static class HealthOnBoot4 {
         @Bean(HEALTH)
+        @org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator("pools")
         @ConditionalOnMissingBean(name = HEALTH)
         Boot4Health health(Pools pools, PoolWatcher watcher) {
             return new Boot4Health(pools, watcher);

@@ -6,6 +6,7 @@ import static org.springframework.boot.actuate.endpoint.annotation.Selector.Matc
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.spring.PoolTaskExecutor;
 import dev.pool.spring.Pools;
+import dev.pool.spring.page.LivePage;
 import dev.pool.spring.watch.PoolWatcher;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,6 +21,7 @@ import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
+import org.springframework.core.io.Resource;
 
 /** {@code /actuator/pools}. Its API is HTTP, and the class is public only for the auto-configuration. */
 @WebEndpoint(id = PoolsEndpoint.ID, defaultAccess = Access.READ_ONLY)
@@ -29,6 +31,7 @@ public class PoolsEndpoint {
     private final Pools pools;
     private final Tunings tunings;
     private final PoolJson json;
+    private final LivePage page;
 
     /**
      * Makes the endpoint.
@@ -37,8 +40,11 @@ public class PoolsEndpoint {
      * @param tunings their overrides
      * @param watcher their findings
      * @param access says whether writes are allowed
+     * @param page the live page
      */
-    public PoolsEndpoint(Pools pools, Tunings tunings, PoolWatcher watcher, EndpointAccessResolver access) {
+    public PoolsEndpoint(
+            Pools pools, Tunings tunings, PoolWatcher watcher, EndpointAccessResolver access, LivePage page) {
+        this.page = page;
         this.pools = pools;
         this.tunings = tunings;
         this.json = new PoolJson(watcher, access.accessFor(EndpointId.of(ID), Access.READ_ONLY) == Access.UNRESTRICTED);
@@ -54,6 +60,11 @@ public class PoolsEndpoint {
     @ReadOperation
     WebEndpointResponse<Map<String, Object>> pool(@Selector String name) {
         return answer(() -> find(name));
+    }
+
+    @ReadOperation(produces = {"text/html", "text/css", "text/javascript", "image/svg+xml", "text/plain"})
+    WebEndpointResponse<Resource> page(@Selector String folder, @Selector String file) {
+        return page.serve(folder, file);
     }
 
     @WriteOperation

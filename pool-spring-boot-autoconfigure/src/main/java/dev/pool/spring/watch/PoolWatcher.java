@@ -106,11 +106,7 @@ public final class PoolWatcher implements SmartLifecycle {
     /** A round that fails, as for lack of memory, must not be the last. */
     private synchronized void round() {
         try {
-            Instant now = Instant.now();
-            examiner()
-                    .examine()
-                    .forEach((pool, found) ->
-                            journals.computeIfAbsent(pool, Journal::new).update(found, now));
+            enter(examiner().examine(), Instant.now());
             failing = false;
         } catch (RuntimeException | VirtualMachineError failure) {
             if (!failing) {
@@ -118,6 +114,11 @@ public final class PoolWatcher implements SmartLifecycle {
                 LOG.warn("The pools could not be examined. Their findings are stale until that works again.", failure);
             }
         }
+    }
+
+    synchronized void enter(Map<String, List<Finding>> findings, Instant now) {
+        findings.forEach(
+                (pool, found) -> journals.computeIfAbsent(pool, Journal::new).update(found, now));
     }
 
     /** A second {@code initialize()} gives a pool a new executor, whose counts start afresh. */

@@ -1,0 +1,222 @@
+package dev.pool.spring.page.browser;
+
+import static dev.pool.core.TaskOptions.named;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.pool.core.PoolExecutor;
+import dev.pool.spring.page.SecuredApp;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.context.annotation.Bean;
+import org.springframework.security.config.Customizer;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
+import org.springframework.security.web.csrf.CsrfToken;
+import org.springframework.security.web.csrf.CsrfTokenRequestHandler;
+import org.springframework.security.web.csrf.XorCsrfTokenRequestAttributeHandler;
+
+/** The live page in Chromium. Screenshots are left in {@code target/screenshots}. */
+class LivePageIT {
+    private static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b> &amp;";
+    private static final String[] OWN_PORT = {"management.server.port=0", "management.server.address=127.0.0.1"};
+
+    private static Browser browser;
+
+    @BeforeAll
+    static void start() {
+        browser = new Browser();
+    }
+
+    @AfterAll
+    static void stop() {
+        browser.close();
+    }
+
+    static Stream<Named<Supplier<SecuredApp>>> setups() {
+        return Stream.of(
+                Named.of(
+                        "a context path",
+                        () -> SecuredApp.servlet(
+                                "server.servlet.context-path=/shop", "management.endpoints.web.base-path=/manage")),
+                Named.of("a management port", () -> SecuredApp.servlet(OWN_PORT)),
+                Named.of("WebFlux", SecuredApp::reactive),
+                Named.of("a token in a cookie", () -> new SecuredApp(WebApplicationType.SERVLET, CookieToken.class)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("setups")
+    void tunesAPoolByKeyboardWithCsrfOn(Supplier<SecuredApp> setup) {
+        try (SecuredApp app = setup.get()) {
+            browser.open(app);
+            browser.awaitText("#name", "mail");
+
+            browser.tabTo("[name=maxSize]");
+            browser.type("1", Keys.ENTER);
+            browser.awaitText("#outcome", "above max-size");
+            assertThat(browser.find("[aria-invalid]").getDomAttribute("name")).isEqualTo("coreSize");
+
+            browser.type(Keys.BACK_SPACE, "7");
+            app.mail().execute(named("refresh"), () -> {});
+            browser.awaitText("#tasks", "refresh");
+            browser.type(Keys.ENTER);
+            browser.awaitText("#outcome", "Applied max-size.");
+            browser.awaitText("#fields", "configured: 2");
+            assertThat(app.mail().getMaximumPoolSize())
+                    .as("what was typed before a refresh")
+                    .isEqualTo(7);
+
+            browser.tabTo("#restore");
+            browser.type(Keys.ENTER);
+            browser.awaitText("#outcome", "Restored");
+            assertThat(app.mail().getMaximumPoolSize()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void showsADeadlockFirstWithMarkupAsTextAndThenKeepsItsHistory() throws Exception {
+        try (SecuredApp app = SecuredApp.servlet("pool.executors.mail.core-size=1")) {
+            browser.open(app);
+            PoolExecutor mail = app.mail();
+            mail.submit(named("done"), () -> 1).get();
+            Future<?> parent =
+                    mail.submit(named(MARKUP), () -> mail.submit(() -> 1).get());
+
+            browser.awaitText("#findings .message", MARKUP);
+            browser.awaitText("#tasks", MARKUP);
+            browser.awaitText("[aria-current]", "Deadlocked");
+            browser.tabTo("#findings summary");
+            browser.type(Keys.ENTER);
+            browser.awaitText("#findings pre", "LivePageIT.java:");
+            browser.awaitText("#charts .legend", "Busy\n1");
+            assertThat(browser.find("#findings").getRect().y)
+                    .isLessThan(browser.find("#charts").getRect().y);
+            assertThat(browser.driver.findElements(By.cssSelector("#charts canvas")))
+                    .hasSize(5);
+            browser.tabTo(".plot");
+            browser.type(Keys.ARROW_LEFT);
+            browser.awaitText("#charts .at", "at ");
+            fitsEveryScreen();
+
+            parent.cancel(true);
+            browser.awaitText("#healthy", "No findings");
+            browser.tabTo("#history summary");
+            browser.type(Keys.ENTER);
+            browser.awaitText("#history .message", MARKUP);
+            assertThat(browser.driver.findElements(By.cssSelector("main img"))).isEmpty();
+            assertThat(browser.errors()).isEmpty();
+        }
+    }
+
+    private static void fitsEveryScreen() throws Exception {
+        for (String scheme : List.of("dark", "light")) {
+            for (int width : List.of(360, 1366)) {
+                browser.emulate(width, 1400, scheme);
+                await().until(() -> browser.driver
+                        .executeScript(
+                                "const page = document.documentElement; return page.scrollWidth - page.clientWidth")
+                        .equals(0L));
+                assertThat(browser.find("body").getCssValue("background-color"))
+                        .contains(scheme.equals("dark") ? "14, 17, 23" : "245, 246, 248");
+                browser.screenshot(scheme + "-" + width);
+            }
+        }
+    }
+
+    @Test
+    void saysWhenThereIsNoDataAndOffersNoFormWhenReadOnly() throws Exception {
+        try (SecuredApp app = SecuredApp.servlet("management.endpoint.pools.access=read-only")) {
+            browser.open(app);
+            browser.awaitText("#no-tasks", "No task has been submitted");
+            browser.awaitText("#charts figure:last-child", "No task has finished lately");
+            browser.awaitText("#charts figure:last-child .legend", "p99\n–");
+            browser.awaitText("#settings", "core-size\n2");
+            assertThat(browser.find("#tuning").isDisplayed()).isFalse();
+            browser.screenshot("no-data");
+        }
+    }
+
+    @Test
+    void saysWhenThereIsNoPool() throws Exception {
+        try (SecuredApp app = SecuredApp.withoutPools(OwnExecutor.class)) {
+            browser.open(app);
+            browser.awaitText("#no-pools", "No pools");
+            browser.screenshot("no-pools");
+        }
+    }
+
+    @Test
+    void saysWhenTheConnectionIsLostAndRecovers() throws Exception {
+        int port;
+        try (SecuredApp app = SecuredApp.servlet()) {
+            port = app.port();
+            browser.open(app);
+            browser.awaitText("#name", "mail");
+        }
+        browser.awaitText("#lost", "does not answer. These figures are from");
+        browser.awaitText("#connection", "Offline");
+        browser.screenshot("lost");
+
+        try (SecuredApp app = new SecuredApp(WebApplicationType.SERVLET, Open.class, "server.port=" + port)) {
+            app.mail().execute(named("again"), () -> {});
+            browser.awaitText("#tasks", "again");
+            assertThat(browser.find("#lost").isDisplayed()).isFalse();
+        }
+    }
+
+    @Test
+    void saysWhenTheUserIsSignedOut() {
+        try (SecuredApp app = new SecuredApp(WebApplicationType.SERVLET, CookieToken.class)) {
+            browser.open(app);
+            browser.driver.manage().deleteAllCookies();
+            browser.awaitText("#lost", "You are signed out");
+        }
+    }
+
+    static class OwnExecutor {
+        @Bean
+        Executor own() {
+            return Runnable::run;
+        }
+    }
+
+    static class Open {
+        @Bean
+        SecurityFilterChain chain(HttpSecurity http) throws Exception {
+            return http.build();
+        }
+    }
+
+    /** As for a single-page app: pages get a masked token, and a header must hold the cookie's. */
+    static class CookieToken {
+        @Bean
+        SecurityFilterChain chain(HttpSecurity http) throws Exception {
+            CsrfTokenRequestHandler masking = new XorCsrfTokenRequestAttributeHandler() {
+                @Override
+                public String resolveCsrfTokenValue(HttpServletRequest request, CsrfToken token) {
+                    String header = request.getHeader(token.getHeaderName());
+                    return header != null ? header : super.resolveCsrfTokenValue(request, token);
+                }
+            };
+            return http.authorizeHttpRequests(paths -> paths.anyRequest().authenticated())
+                    .formLogin(Customizer.withDefaults())
+                    .csrf(csrf -> csrf.csrfTokenRepository(CookieCsrfTokenRepository.withHttpOnlyFalse())
+                            .csrfTokenRequestHandler(masking))
+                    .build();
+        }
+    }
+}
