@@ -18,6 +18,17 @@ pool:
       max-size: 100
       virtual-threads: ${shop.virtual-threads:false}
       run-timeout: 5s
+    # These three are for /faults to break.
+    reports:
+      core-size: 2
+    exports:
+      core-size: 2
+      queue-capacity: 500
+      stuck-after: 3s
+    imports:
+      core-size: 1
+      max-size: 8
+      queue-capacity: 1000
 
 server:
   address: 127.0.0.1
