@@ -9,9 +9,11 @@ import dev.pool.core.PoolExecutor;
 import dev.pool.core.settings.SettingText;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -32,7 +34,7 @@ final class Drain {
     /** How long interrupted tasks get to return, before the beans that they use are destroyed. */
     private static final long GRACE_NANOS = SECONDS.toNanos(1);
 
-    private final List<PoolTaskExecutor> pools = new CopyOnWriteArrayList<>();
+    private final Set<PoolTaskExecutor> pools = new CopyOnWriteArraySet<>();
 
     /** When the first wait since the last start or close began. Guarded by this, as is {@link #closing}. */
     private @Nullable Long since;
@@ -70,7 +72,7 @@ final class Drain {
         await(List.of(pool), System.nanoTime(), true);
     }
 
-    private static void await(List<PoolTaskExecutor> all, long start, boolean force) {
+    private static void await(Collection<PoolTaskExecutor> all, long start, boolean force) {
         List<PoolTaskExecutor> waiting = new ArrayList<>(all);
         waiting.removeIf(Drain::isEnded);
         List<PoolExecutor> interrupted = new ArrayList<>();

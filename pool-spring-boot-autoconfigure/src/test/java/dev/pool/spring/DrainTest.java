@@ -12,8 +12,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -102,6 +104,16 @@ class DrainTest {
                     .isInstanceOf(TaskRejectedException.class)
                     .hasMessageContaining("shut down");
         });
+    }
+
+    @Test
+    void aTaskFromADestroyMethodStillRuns() {
+        CompletableFuture<String> sent = new CompletableFuture<>();
+        AtomicReference<Executor> mail = new AtomicReference<>();
+        DisposableBean farewell = () -> mail.get().execute(() -> sent.complete("goodbye"));
+        app.withBean("farewell", DisposableBean.class, () -> farewell)
+                .run(context -> mail.set(Apps.pool(context, "mail")));
+        assertThat(sent).isCompletedWithValue("goodbye");
     }
 
     @Test

@@ -29,19 +29,31 @@ final class AsyncMethodsCheck {
     /** Null while no bean has an asynchronous proxy, as under lazy initialization. */
     private final @Nullable SpringAsync spring;
 
-    AsyncMethodsCheck(ConfigurableListableBeanFactory beans, @Nullable SpringAsync spring) {
+    /** Whether AspectJ has woven {@code @Async} into the classes, which leaves no interceptor to stand in for. */
+    private final boolean woven;
+
+    AsyncMethodsCheck(ConfigurableListableBeanFactory beans, @Nullable SpringAsync spring, boolean woven) {
         this.beans = beans;
         this.spring = spring;
+        this.woven = woven;
     }
 
     void check(Class<?> beanClass) {
         if (AnnotationUtils.isCandidateClass(beanClass, List.of(Async.class, PoolTask.class))) {
-            for (Method method :
-                    ReflectionUtils.getUniqueDeclaredMethods(beanClass, ReflectionUtils.USER_DECLARED_METHODS)) {
+            for (Method method : methodsOf(beanClass)) {
                 if (!Modifier.isStatic(method.getModifiers()) && !Modifier.isPrivate(method.getModifiers())) {
                     check(beanClass, method);
                 }
             }
+        }
+    }
+
+    /** A lazy bean that is never used may mention classes that are absent, and that is no reason to stop. */
+    private static Method[] methodsOf(Class<?> beanClass) {
+        try {
+            return ReflectionUtils.getUniqueDeclaredMethods(beanClass, ReflectionUtils.USER_DECLARED_METHODS);
+        } catch (IllegalStateException unreadable) {
+            return new Method[0];
         }
     }
 
@@ -57,6 +69,11 @@ final class AsyncMethodsCheck {
             return;
         }
         TaskControls controls = new TaskControls(beanClass, method, beans);
+        if (woven && controls.isAnnotated()) {
+            throw new PoolConfigurationException(
+                    "@PoolTask on " + controls.label + " has no effect under @EnableAsync(mode = ASPECTJ).",
+                    "Use the default mode, or submit the task to the pool with TaskOptions.");
+        }
         String qualifier = async.value().isEmpty()
                 ? ""
                 : Objects.requireNonNullElse(new EmbeddedValueResolver(beans).resolveStringValue(async.value()), "");

@@ -1,5 +1,6 @@
 package dev.pool.spring.async;
 
+import java.lang.reflect.Proxy;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -16,6 +17,7 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.scheduling.annotation.AsyncAnnotationAdvisor;
 import org.springframework.scheduling.annotation.AsyncAnnotationBeanPostProcessor;
+import org.springframework.scheduling.config.TaskManagementConfigUtils;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -45,18 +47,24 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
-        if (bean instanceof Advised proxy && !proxy.isFrozen()) {
+        adopt(bean);
+        return bean;
+    }
+
+    /** Another processor may have put a proxy of its own around the asynchronous one. */
+    private void adopt(@Nullable Object bean) {
+        for (Object layer = bean; layer instanceof Advised proxy; layer = AopProxyUtils.getSingletonTarget(layer)) {
             for (Advisor advisor : proxy.getAdvisors()) {
                 if (advisor instanceof AsyncAnnotationAdvisor async
-                        && async.getAdvice() instanceof AsyncExecutionInterceptor interceptor) {
+                        && async.getAdvice() instanceof AsyncExecutionInterceptor interceptor
+                        && !proxy.isFrozen()) {
                     SpringAsync spring = new SpringAsync(interceptor, async.getPointcut(), beans);
                     lastSeen = spring;
-                    Replaced replaced = new Replaced(advisor, classOf(bean));
+                    Replaced replaced = new Replaced(advisor, classOf(proxy));
                     proxy.replaceAdvisor(advisor, replacements.computeIfAbsent(replaced, key -> advisor(spring, key)));
                 }
             }
         }
-        return bean;
     }
 
     private Advisor advisor(SpringAsync spring, Replaced replaced) {
@@ -66,19 +74,20 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
     /** Checks the application's classes, including those of lazy and scoped beans, none of which it creates. */
     @Override
     public void afterSingletonsInstantiated() {
-        if (beans.getBeanNamesForType(AsyncAnnotationBeanPostProcessor.class, false, false).length == 0) {
+        boolean woven = beans.containsBean(TaskManagementConfigUtils.ASYNC_EXECUTION_ASPECT_BEAN_NAME);
+        if (!woven && beans.getBeanNamesForType(AsyncAnnotationBeanPostProcessor.class, false, false).length == 0) {
             return;
         }
-        AsyncMethodsCheck check = new AsyncMethodsCheck(beans, lastSeen);
-        Set<Class<?>> seen = new HashSet<>();
-        replacements.keySet().forEach(replaced -> seen.add(replaced.beanClass()));
+        Set<Class<?>> classes = new HashSet<>();
         for (String name : beans.getBeanDefinitionNames()) {
+            adopt(beans.getSingleton(name)); // One that a post-processor needed was made before this could see it.
             Class<?> type = beans.getBeanDefinition(name).isAbstract() ? null : beans.getType(name, false);
-            if (type != null && !isFramework(ClassUtils.getUserClass(type))) {
-                seen.add(ClassUtils.getUserClass(type));
+            if (type != null && !Proxy.isProxyClass(type) && !isFramework(ClassUtils.getUserClass(type))) {
+                classes.add(ClassUtils.getUserClass(type));
             }
         }
-        seen.forEach(check::check);
+        replacements.keySet().forEach(replaced -> classes.add(replaced.beanClass()));
+        classes.forEach(new AsyncMethodsCheck(beans, lastSeen, woven)::check);
     }
 
     /** These make up most of a context, and reading all their methods would slow every start. */

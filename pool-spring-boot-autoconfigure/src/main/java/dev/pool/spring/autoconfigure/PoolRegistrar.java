@@ -7,6 +7,7 @@ import dev.pool.spring.PoolTaskExecutor;
 import dev.pool.spring.properties.ConfiguredPool;
 import dev.pool.spring.properties.PoolConfigurationException;
 import dev.pool.spring.properties.PoolProperties;
+import java.util.List;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -46,15 +47,13 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
             requireGenerated(properties, (ListableBeanFactory) registry);
             return;
         }
-        for (ConfiguredPool pool : properties.pools()) {
-            if (!pool.isDefault()) {
-                registerNamed(pool, registry);
-            }
-        }
+        List<ConfiguredPool> named =
+                properties.pools().stream().filter(pool -> !pool.isDefault()).toList();
+        named.forEach(pool -> registerNamed(pool, registry));
         String key = properties.defaultPoolKey().orElse(null);
         String obstacle = obstacleToDefault(key, registry);
         if (obstacle == null) {
-            registerDefault(registry);
+            registerDefault(named, registry);
         } else {
             log.info("There is no default pool, because " + obstacle + ". Plain @Async runs where it did before.");
         }
@@ -113,11 +112,14 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
         return null;
     }
 
-    private static void registerDefault(BeanDefinitionRegistry registry) {
+    private static void registerDefault(List<ConfiguredPool> named, BeanDefinitionRegistry registry) {
         if (registry.containsBeanDefinition(DEFAULT_POOL)) {
             registry.removeBeanDefinition(DEFAULT_POOL);
         }
-        registry.registerBeanDefinition(DEFAULT_POOL, definition(DEFAULT_POOL));
+        RootBeanDefinition definition = definition(DEFAULT_POOL);
+        // Boot makes this bean first, and so destroys it last. The named pools follow suit, to serve destroy methods.
+        definition.setDependsOn(named.stream().map(ConfiguredPool::name).toArray(String[]::new));
+        registry.registerBeanDefinition(DEFAULT_POOL, definition);
         ListableBeanFactory beans = (ListableBeanFactory) registry;
         if (!beans.containsBean(ALIAS)) {
             registry.registerAlias(DEFAULT_POOL, ALIAS);

@@ -103,7 +103,8 @@ class AsyncCallsTest {
 
     private static Map<String, Long> counts(ApplicationContext context, Outcome outcome) {
         PoolExecutor pool = defaultPool(context).getThreadPoolExecutor();
-        await().pollInterval(Duration.ofMillis(2)).until(pool::isIdle);
+        // A decorator's exception ends its thread, as in the JDK, and Awaitility would take that for its own failure.
+        await().dontCatchUncaughtExceptions().pollInterval(Duration.ofMillis(2)).until(pool::isIdle);
         return pool.snapshot().tasks().stream()
                 .filter(row -> row.outcomes().get(outcome) > 0)
                 .collect(Collectors.toMap(TaskStats::name, row -> row.outcomes().get(outcome)));

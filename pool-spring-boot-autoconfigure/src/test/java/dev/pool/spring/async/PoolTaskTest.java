@@ -21,10 +21,15 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.Ordered;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
+import org.springframework.scheduling.config.TaskManagementConfigUtils;
 
 @Timeout(60)
 class PoolTaskTest {
@@ -196,6 +201,62 @@ class PoolTaskTest {
         app.withBean(bean)
                 .withPropertyValues(property)
                 .run(context -> assertMistake(context).contains(words));
+    }
+
+    interface Accounts {
+        Future<String> post(String account);
+    }
+
+    static class KeyedAccounts implements Accounts {
+        @Async
+        @PoolTask(key = "#account", name = "keyed")
+        @Override
+        public Future<String> post(String account) {
+            return completedFuture(account);
+        }
+    }
+
+    /** Wraps the asynchronous proxy in one of its own, before the starter sees the bean. */
+    static class Wrapping implements BeanPostProcessor, Ordered {
+        @Override
+        public Object postProcessAfterInitialization(Object bean, String name) {
+            return bean instanceof Accounts ? new ProxyFactory(bean).getProxy() : bean;
+        }
+
+        @Override
+        public int getOrder() {
+            return LOWEST_PRECEDENCE;
+        }
+    }
+
+    @EnableAsync(order = 0)
+    static class AsyncFirst {}
+
+    /** Makes the bean before post-processors without an order are in place. */
+    record Needing(Accounts accounts) implements BeanPostProcessor {}
+
+    @ParameterizedTest
+    @ValueSource(classes = {Wrapping.class, Needing.class})
+    void holdsBehindAnInterfaceWhateverOtherPostProcessorsDo(Class<?> processor) {
+        Apps.STARTER
+                .withUserConfiguration(AsyncFirst.class, KeyedAccounts.class, processor)
+                .run(context -> {
+                    assertThat(context.getBean(Accounts.class).post("a").get()).isEqualTo("a");
+                    assertThat(defaultPool(context)
+                                    .getThreadPoolExecutor()
+                                    .snapshot()
+                                    .tasks())
+                            .extracting(TaskStats::name)
+                            .contains("keyed");
+                });
+    }
+
+    @Test
+    void isRefusedWhereAspectJWeavesAsync() {
+        Apps.STARTER
+                .withBean(TaskManagementConfigUtils.ASYNC_EXECUTION_ASPECT_BEAN_NAME, Object.class)
+                .withBean(Ledger.class)
+                .run(context -> assertMistake(context).contains("Ledger.post", "ASPECTJ"));
     }
 
     @Test
