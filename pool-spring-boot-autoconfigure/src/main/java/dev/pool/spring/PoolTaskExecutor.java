@@ -30,10 +30,10 @@ public class PoolTaskExecutor extends SpringSetters {
     /** Stops after the web server, and after Spring's own schedulers and executors, all of which submit tasks. */
     private static final int PHASE = DEFAULT_PHASE - 1;
 
-    private final Drain drain;
+    private final transient Drain drain;
 
-    private volatile @Nullable ApplicationContext context;
-    private volatile boolean running;
+    private transient volatile @Nullable ApplicationContext context;
+    private transient volatile boolean running;
 
     PoolTaskExecutor(Blueprint blueprint, Drain drain) {
         super(blueprint);
