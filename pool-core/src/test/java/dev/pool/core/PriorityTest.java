@@ -1,0 +1,113 @@
+package dev.pool.core;
+
+import static dev.pool.core.Waits.finish;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.pool.core.settings.QueueType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class PriorityTest extends PoolFixture {
+    private record Ranked(int rank, Runnable body) implements Runnable, Comparable<Ranked> {
+        @Override
+        public void run() {
+            body.run();
+        }
+
+        @Override
+        public int compareTo(Ranked other) {
+            return Integer.compare(rank, other.rank);
+        }
+    }
+
+    private record Incomparable(Runnable body) implements Runnable, Comparable<Incomparable> {
+        @Override
+        public void run() {
+            body.run();
+        }
+
+        @Override
+        public int compareTo(Incomparable other) {
+            throw new ClassCastException();
+        }
+    }
+
+    private final PoolExecutor pool =
+            build(oneThread().queueType(QueueType.PRIORITY).taskDecorator(task -> () -> task.run()));
+    private final Gate gate = occupy(pool);
+
+    private List<Object> order() {
+        gate.open();
+        finish(pool);
+        return events;
+    }
+
+    @Test
+    void higherGoesFirstAndEqualsKeepTheirOrderThroughSubmitAndDecorators() {
+        int[] priorities = {0, 1, -1, 7, Integer.MAX_VALUE, Integer.MIN_VALUE};
+        int[] drawn = new SplittableRandom(1)
+                .ints(500, 0, priorities.length)
+                .map(i -> priorities[i])
+                .toArray();
+
+        IntStream.range(0, drawn.length).forEach(id -> {
+            TaskOptions options = TaskOptions.NONE.withPriority(drawn[id]);
+            switch (id % 3) {
+                case 0 -> pool.execute(options, note(id));
+                case 1 -> pool.submit(options, () -> events.add(id));
+                default -> pool.submitCompletable(options, note(id));
+            }
+        });
+
+        assertThat(order())
+                .isEqualTo(IntStream.range(0, drawn.length)
+                        .boxed()
+                        .sorted(Comparator.<Integer>comparingInt(id -> drawn[id])
+                                .reversed())
+                        .toList());
+    }
+
+    @Test
+    void comparableTasksGoInTheirOwnOrderAndACancelledOneNotAtAll() {
+        pool.execute(new Ranked(3, note("3")));
+        pool.submit(new Ranked(1, note("1a")));
+        pool.submit(new Ranked(0, note("cancelled"))).cancel(false);
+        pool.execute(new Ranked(1, note("1b")));
+        pool.execute(TaskOptions.NONE.withPriority(1), new Ranked(9, note("urgent")));
+
+        assertThat(order()).containsExactly("urgent", "1a", "1b", "3");
+    }
+
+    @Test
+    void tasksThatCannotBeComparedKeepTheirOrderAndNeverThrow() {
+        pool.execute(note("plain 1"));
+        pool.execute(new Ranked(2, note("ranked 2")));
+        pool.execute(new Incomparable(note("odd 1")));
+        pool.submit(note("plain 2"));
+        pool.execute(new Incomparable(note("odd 2")));
+        pool.submit(new Ranked(1, note("ranked 1")));
+
+        assertThat(order())
+                .hasSize(6)
+                .containsSubsequence("plain 1", "odd 1", "plain 2", "odd 2")
+                .containsSubsequence("ranked 1", "ranked 2");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FIFO", "ARRAY", "LINKED", "SYNCHRONOUS"})
+    void aPriorityThatThePoolCannotHonourIsAnError(QueueType type) {
+        PoolExecutor other = build(builder().queueType(type));
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> other.execute(TaskOptions.NONE.withPriority(1), NOTHING))
+                .withMessageContainingAll(name, "priority 1", "queue-type to priority");
+        assertThatIllegalArgumentException().isThrownBy(() -> other.checkOptions(TaskOptions.NONE.withPriority(1)));
+        assertThat(other.snapshot().submitted()).isZero();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.pool.core;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs each of the {@link ScaleScenarios} in a JVM of its own, whose heap is small and holds nothing else. */
+class ScaleTest {
+    @TempDir
+    Path directory;
+
+    private void run(String heap, String scenario, long size) throws IOException, InterruptedException {
+        Path output = directory.resolve("output");
+        Process child = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx" + heap,
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+ExitOnOutOfMemoryError",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        ScaleScenarios.class.getName(),
+                        scenario,
+                        String.valueOf(size))
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
+        try {
+            boolean ended = child.waitFor(5, MINUTES);
+            String said = Files.readString(output);
+            System.out.print(said);
+            assertThat(ended && child.exitValue() == 0).as(said).isTrue();
+        } finally {
+            child.destroyForcibly();
+        }
+    }
+
+    @Test
+    void defaultSettingsRejectAnOverloadInFlatMemoryUnder128Megabytes() throws Exception {
+        run("128m", "overload", Long.getLong("pool.overload.seconds", 2));
+    }
+
+    @Test
+    void aMillionQueuedTasksDrainAndCancelInLinearTimeAndTheMemoryComesBack() throws Exception {
+        run("1g", "backlog", 1_000_000);
+    }
+
+    @Test
+    void distinctKeysHoldNoMemoryOnceIdle() throws Exception {
+        run("64m", "keys", Long.getLong("pool.keys", 300_000));
+    }
+}
