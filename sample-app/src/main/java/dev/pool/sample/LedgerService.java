@@ -1,5 +1,6 @@
 package dev.pool.sample;
 
+import dev.pool.spring.async.PoolTask;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +15,7 @@ class LedgerService {
 
     /** Reads, waits and writes with no lock. The key makes that safe: a customer's bookings run one at a time. */
     @Async("ledger")
+    @PoolTask(key = "#order.customer")
     CompletableFuture<Long> book(Order order) throws InterruptedException {
         long balance = balances.getOrDefault(order.customer(), 0L) + order.cents();
         Remote.call(6);

@@ -1,5 +1,6 @@
 package dev.pool.sample;
 
+import dev.pool.spring.async.PoolTask;
 import java.util.concurrent.CompletableFuture;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.stereotype.Service;
@@ -14,6 +15,7 @@ class MailService {
 
     /** Someone is waiting for this one: it goes first, and is worthless if it is late. */
     @Async("mail")
+    @PoolTask(priority = 10, queueTimeout = "10s")
     CompletableFuture<String> sendPasswordReset(String customer) throws InterruptedException {
         return send(customer, "Reset your password");
     }

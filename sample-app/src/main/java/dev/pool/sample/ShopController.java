@@ -22,6 +22,7 @@ import org.springframework.web.bind.annotation.RestController;
 class ShopController {
     private static final int LARGEST_BURST = 10_000;
     private static final int CUSTOMERS = 20;
+    private static final int ORDERS_IN_A_ROW = 3;
 
     private final AtomicLong numbers = new AtomicLong();
     private final InvoiceService invoices;
@@ -50,7 +51,8 @@ class ShopController {
         long cents = 0;
         for (int placed = 0; placed < orders; placed++) {
             long number = numbers.incrementAndGet();
-            Order order = new Order(number, "customer-" + number % CUSTOMERS, 500 + (int) (number * 731 % 9_000));
+            Order order = new Order(
+                    number, "customer-" + number / ORDERS_IN_A_ROW % CUSTOMERS, 500 + (int) (number * 731 % 9_000));
             cents += order.cents();
             tally.start("invoice", () -> invoices.seal(order));
             tally.start("ledger", () -> ledger.book(order));

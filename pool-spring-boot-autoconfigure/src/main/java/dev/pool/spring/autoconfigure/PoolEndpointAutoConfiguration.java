@@ -4,6 +4,7 @@ import dev.pool.core.diagnosis.Finding;
 import dev.pool.spring.Pools;
 import dev.pool.spring.endpoint.ChangeRequestAdvisor;
 import dev.pool.spring.endpoint.PoolsEndpoint;
+import dev.pool.spring.endpoint.RefreshListener;
 import dev.pool.spring.endpoint.TrailingSlash;
 import dev.pool.spring.endpoint.Tunings;
 import dev.pool.spring.page.LivePage;
@@ -18,6 +19,8 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.Environment;
 
 /** Adds the {@code pools} endpoint where it is exposed, and follows a refresh where Spring Cloud is present. */
 @AutoConfiguration(after = PoolAutoConfiguration.class)
@@ -30,18 +33,27 @@ public final class PoolEndpointAutoConfiguration {
         return new Tunings();
     }
 
+    /** Never lazy, since it must see the environment before the first refresh. */
+    @Bean
+    @Lazy(false)
+    @ConditionalOnClass(name = RefreshListener.EVENT)
+    RefreshListener poolTaskExecutorRefresh(Environment environment, Pools pools, Tunings tunings) {
+        return new RefreshListener(environment, pools, tunings);
+    }
+
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
-    @ConditionalOnAvailableEndpoint(endpoint = PoolsEndpoint.class)
     @RegisterReflectionForBinding(Finding.class)
     static final class EndpointConfiguration {
         @Bean
+        @ConditionalOnAvailableEndpoint(PoolsEndpoint.class)
         PoolsEndpoint poolsEndpoint(
                 Pools pools, Tunings tunings, PoolWatcher watcher, EndpointAccessResolver access, LivePage page) {
             return new PoolsEndpoint(pools, tunings, watcher, access, page);
         }
 
         @Bean
+        @ConditionalOnAvailableEndpoint(PoolsEndpoint.class)
         ChangeRequestAdvisor poolsEndpointAdvisor() {
             return new ChangeRequestAdvisor();
         }
@@ -50,6 +62,7 @@ public final class PoolEndpointAutoConfiguration {
         @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
         static final class WebFluxConfiguration {
             @Bean
+            @ConditionalOnAvailableEndpoint(PoolsEndpoint.class)
             TrailingSlash.OnWebFlux poolsEndpointTrailingSlash(PathMappedEndpoints endpoints) {
                 return new TrailingSlash.OnWebFlux(endpoints);
             }

@@ -9,6 +9,7 @@ import dev.pool.core.stats.Percentiles;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.TaskStats;
 import dev.pool.core.stats.Timing;
+import dev.pool.spring.PoolTaskExecutor;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;
@@ -27,16 +28,16 @@ final class MeterSet {
     private static final Timing NO_TIME = new Timing(0, 0, null);
     private static final TaskStats NO_TASKS = new TaskStats("", 0, 0, Map.of(), NO_TIME, NO_TIME, 0);
 
-    private final PoolExecutor pool;
+    private final PoolTaskExecutor pool;
     private final MeterRegistry registry;
     private final Snapshots snapshots;
     private final Tags tags;
 
-    MeterSet(PoolExecutor pool, MeterRegistry registry, Snapshots snapshots) {
+    MeterSet(PoolTaskExecutor pool, MeterRegistry registry, Snapshots snapshots) {
         this.pool = pool;
         this.registry = registry;
         this.snapshots = snapshots;
-        this.tags = Tags.of("name", pool.settings().name());
+        this.tags = Tags.of("name", pool.getPoolName());
     }
 
     void register() {
@@ -52,7 +53,7 @@ final class MeterSet {
         gauge("pool.utilization", "Running tasks as a share of max-size", MeterSet::utilization);
         timeGauge("pool.queue.oldest.wait", "Age of the oldest queued task", tags, PoolSnapshot::oldestWaitNanos);
         timeGauge("pool.task.longest.run", "Age of the oldest running task", tags, PoolSnapshot::longestRunNanos);
-        pool.onTaskName(this::registerTask);
+        pool.getThreadPoolExecutor().onTaskName(this::registerTask);
     }
 
     private void registerTask(String task) {
@@ -83,8 +84,8 @@ final class MeterSet {
 
     private void counters(String name, String help, Tags tags, Function<PoolSnapshot, Map<Outcome, Long>> outcomes) {
         for (Outcome outcome : Outcome.values()) {
-            ToDoubleFunction<PoolExecutor> count =
-                    snapshots.figure(snapshot -> outcomes.apply(snapshot).getOrDefault(outcome, 0L));
+            ToDoubleFunction<PoolTaskExecutor> count =
+                    figure(snapshot -> outcomes.apply(snapshot).getOrDefault(outcome, 0L));
             FunctionCounter.builder(name, pool, count)
                     .description(help)
                     .tags(tags.and("outcome", outcome.label()))
@@ -93,10 +94,10 @@ final class MeterSet {
     }
 
     private void timer(String name, String help, Tags tags, Function<PoolSnapshot, Timing> timing) {
-        ToDoubleFunction<PoolExecutor> count =
-                snapshots.figure(snapshot -> timing.apply(snapshot).count());
-        ToDoubleFunction<PoolExecutor> total =
-                snapshots.figure(snapshot -> timing.apply(snapshot).totalNanos());
+        ToDoubleFunction<PoolTaskExecutor> count =
+                figure(snapshot -> timing.apply(snapshot).count());
+        ToDoubleFunction<PoolTaskExecutor> total =
+                figure(snapshot -> timing.apply(snapshot).totalNanos());
         FunctionTimer.builder(name, pool, timed -> (long) count.applyAsDouble(timed), total, NANOSECONDS)
                 .description(help)
                 .tags(tags)
@@ -111,16 +112,19 @@ final class MeterSet {
     }
 
     private void timeGauge(String name, String help, Tags tags, ToDoubleFunction<PoolSnapshot> nanos) {
-        TimeGauge.builder(name, pool, NANOSECONDS, snapshots.figure(nanos))
+        TimeGauge.builder(name, pool, NANOSECONDS, figure(nanos))
                 .description(help)
                 .tags(tags)
                 .register(registry);
     }
 
     private void gauge(String name, String help, ToDoubleFunction<PoolSnapshot> value) {
-        Gauge.builder(name, pool, snapshots.figure(value))
-                .description(help)
-                .tags(tags)
-                .register(registry);
+        Gauge.builder(name, pool, figure(value)).description(help).tags(tags).register(registry);
+    }
+
+    /** Asks the bean for its pool each time, since a second {@code initialize()} can replace it. */
+    private ToDoubleFunction<PoolTaskExecutor> figure(ToDoubleFunction<PoolSnapshot> value) {
+        ToDoubleFunction<PoolExecutor> figure = snapshots.figure(value);
+        return bean -> figure.applyAsDouble(bean.getThreadPoolExecutor());
     }
 }

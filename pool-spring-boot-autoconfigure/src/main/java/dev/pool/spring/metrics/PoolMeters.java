@@ -22,7 +22,7 @@ public final class PoolMeters implements MeterBinder {
     @Override
     public void bindTo(MeterRegistry registry) {
         for (PoolTaskExecutor pool : pools.all()) {
-            new MeterSet(pool.getThreadPoolExecutor(), registry, snapshots).register();
+            new MeterSet(pool, registry, snapshots).register();
         }
     }
 }
