@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +90,12 @@ final class Endings {
         return name == null ? "a task" : "a task " + SettingText.quote(name);
     }
 
-    /** The outcome of someone else's future, which is done. */
-    static Outcome of(Future<?> done) {
+    /** The outcome of a task that returned normally, as someone else's {@code FutureTask} does whatever happened. */
+    static Outcome ofReturned(Runnable given) {
+        return given instanceof FutureTask<?> future && future.isDone() ? of(future) : Outcome.SUCCEEDED;
+    }
+
+    private static Outcome of(Future<?> done) {
         try {
             done.get();
             return Outcome.SUCCEEDED;

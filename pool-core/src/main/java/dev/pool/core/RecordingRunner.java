@@ -36,7 +36,7 @@ final class RecordingRunner implements Runner {
             before(worker, given);
             try {
                 given.run();
-                outcome = Outcome.SUCCEEDED;
+                outcome = Endings.ofReturned(given);
             } catch (ReportedFailure reported) {
                 // Counted as failed, and nothing more.
             } catch (Throwable failure) {

@@ -5,7 +5,6 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -330,7 +329,9 @@ final class Task extends Resident implements Runnable {
     /** May be called twice, even from two threads if a decorator moves the work; COUNTED lets one of them count. */
     private void finish() {
         int running = state & (ON_WORKER | ON_CALLER);
-        Outcome own = running == ON_CALLER ? Outcome.CALLER_RAN : failure != null ? Outcome.FAILED : returned();
+        Outcome own = running == ON_CALLER
+                ? Outcome.CALLER_RAN
+                : failure != null ? Outcome.FAILED : Endings.ofReturned(given);
         if (state != running || !STATE.compareAndSet(this, running, running | COUNTED | bits(own))) {
             while ((state & INTERRUPT) != 0) {
                 Spin.giveWay();
@@ -347,13 +348,5 @@ final class Task extends Resident implements Runnable {
         if (future != null && outcome != Outcome.CANCELLED) {
             future.settle(this);
         }
-    }
-
-    /** Someone else's {@code FutureTask} returns normally whatever happened, and keeps the truth inside. */
-    private Outcome returned() {
-        if (future != null || !(work instanceof FutureTask<?> foreign) || !foreign.isDone()) {
-            return Outcome.SUCCEEDED;
-        }
-        return Endings.of(foreign);
     }
 }
