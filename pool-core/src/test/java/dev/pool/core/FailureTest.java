@@ -15,10 +15,13 @@ import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureTest extends PoolFixture {
     @Test
@@ -72,9 +75,10 @@ class FailureTest extends PoolFixture {
         assertThat(log.messages()).isEmpty();
     }
 
-    @Test
-    void someoneElsesFutureTaskIsCountedAsItEnded() {
-        PoolExecutor pool = build(oneThread());
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void someoneElsesFutureTaskIsCountedAsItEnded(boolean usersQueue) {
+        PoolExecutor pool = build(usersQueue ? oneThread().queue(new LinkedBlockingQueue<>()) : oneThread());
         FutureTask<?> cancelled = new FutureTask<>(() -> 1);
         cancelled.cancel(false);
 
