@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.pool.core.PoolExecutor;
 import dev.pool.spring.page.SecuredApp;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
@@ -205,11 +206,17 @@ class LivePageIT {
     static class CookieToken {
         @Bean
         SecurityFilterChain chain(HttpSecurity http) throws Exception {
-            CsrfTokenRequestHandler masking = new XorCsrfTokenRequestAttributeHandler() {
+            CsrfTokenRequestHandler xor = new XorCsrfTokenRequestAttributeHandler();
+            CsrfTokenRequestHandler masking = new CsrfTokenRequestHandler() {
+                @Override
+                public void handle(HttpServletRequest request, HttpServletResponse response, Supplier<CsrfToken> token) {
+                    xor.handle(request, response, token);
+                }
+
                 @Override
                 public String resolveCsrfTokenValue(HttpServletRequest request, CsrfToken token) {
                     String header = request.getHeader(token.getHeaderName());
-                    return header != null ? header : super.resolveCsrfTokenValue(request, token);
+                    return header != null ? header : xor.resolveCsrfTokenValue(request, token);
                 }
             };
             return http.authorizeHttpRequests(paths -> paths.anyRequest().authenticated())
