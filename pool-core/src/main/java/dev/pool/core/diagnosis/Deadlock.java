@@ -33,14 +33,15 @@ final class Deadlock {
         PoolSnapshot pool = timeline.now();
         boolean timed = knot.stream().anyMatch(Deadlock::isTimed);
         boolean inferred = knot.stream().anyMatch(Wait::inferred);
-        String message = (pool.threads() == 1 ? "The only thread waits" : "All " + pool.threads() + " threads wait")
+        String message = everyThreadWaits(pool.threads())
                 + " for tasks that cannot start, with " + Words.count(pool.queued(), "task") + " queued: "
                 + links(pool.name(), knot) + "."
                 + (inferred ? " This is inferred: the waiting tasks submitted the queued ones." : "")
                 + (timed ? " A timeout will end the wait." : "");
+        int tasks = pool.threads() + pool.queued();
         String fix = "Run " + quote(knot.get(0).awaited().name()) + " on a pool that waits for no other, or chain it"
-                + " with thenCompose instead of waiting. To free the pool now, raise " + keysThatAddThreads(pool)
-                + "; that only postpones the next deadlock.";
+                + " with thenCompose instead of waiting. To free the pool this once, raise "
+                + Sizing.keys(pool.settings(), tasks) + ": it may take " + tasks + " threads, one for each task.";
         boolean lasting = !timed
                 && timeline.standstillNanos() >= Timeline.TREND
                 && knot.stream().allMatch(Deadlock::isSure);
@@ -63,8 +64,12 @@ final class Deadlock {
         return !wait.inferred() || Duration.ofNanos(wait.task().runNanos()).compareTo(stuckAfter) >= 0;
     }
 
-    private static String keysThatAddThreads(PoolSnapshot pool) {
-        return Sizing.keys(pool.settings(), pool.threads() + 1) + " above " + pool.threads();
+    private static String everyThreadWaits(int threads) {
+        return switch (threads) {
+            case 1 -> "The only thread waits";
+            case 2 -> "Both threads wait";
+            default -> "All " + threads + " threads wait";
+        };
     }
 
     private static String links(String home, List<Wait> knot) {

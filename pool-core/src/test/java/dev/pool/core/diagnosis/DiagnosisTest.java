@@ -230,12 +230,12 @@ class DiagnosisTest {
     void aDeadlockNamesBothMethodsAndTheLine() {
         assertThat(first(selfWaiting(MAX_8).stall(3)))
                 .returns(
-                        "All 2 threads wait for tasks that cannot start, with 5 tasks queued: 'parent' waits at"
+                        "Both threads wait for tasks that cannot start, with 5 tasks queued: 'parent' waits at"
                                 + " com.example.Orders.place(Orders.java:42) for 'child', queued in this pool.",
                         Finding::message)
                 .extracting(Finding::fix)
                 .asString()
-                .contains("raise core-size above 2");
+                .contains("raise core-size: it may take 7 threads");
     }
 
     @Test

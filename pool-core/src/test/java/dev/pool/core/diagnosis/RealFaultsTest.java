@@ -192,7 +192,7 @@ class RealFaultsTest {
     @ValueSource(strings = {"get", "below-max", "invokeAll", "ping", "pong"})
     void aWaitOnAPoolsFutureIsAKnownDeadlockAndBecomesLasting(String pool) {
         assertThat(finding(pool, SELF_DEADLOCK).message())
-                .contains("All 2 threads wait", "'parent' waits at dev.pool.core.diagnosis.RealFaultsTest.lambda$")
+                .contains("Both threads wait", "'parent' waits at dev.pool.core.diagnosis.RealFaultsTest.lambda$")
                 .doesNotContain("inferred");
         await().atMost(PATIENCE).until(() -> finding(pool, SELF_DEADLOCK).lasting());
     }
@@ -219,8 +219,9 @@ class RealFaultsTest {
 
     @Test
     void theAdviceFreesADeadlockedPool() {
-        assertThat(finding("freed", SELF_DEADLOCK).fix()).contains("raise core-size and max-size above 2");
-        POOLS.get("freed").retune(settings -> settings.with(Map.of(Setting.CORE_SIZE, 3, Setting.MAX_SIZE, 3)));
+        assertThat(finding("freed", SELF_DEADLOCK).fix())
+                .contains("raise core-size and max-size: it may take 4 threads");
+        POOLS.get("freed").retune(settings -> settings.with(Map.of(Setting.CORE_SIZE, 4, Setting.MAX_SIZE, 4)));
         await().until(() -> latest.get("freed").isEmpty());
     }
 
