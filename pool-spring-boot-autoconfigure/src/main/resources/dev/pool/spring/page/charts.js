@@ -23,8 +23,8 @@ const CHARTS = [
     {label: 'Oldest', format: duration, read: pool => pool.queue.oldestWaitMillis},
     {label: 'Capacity', read: pool => pool.settings.queueCapacity}]},
   {title: 'Throughput', unit: 'per second', format: short, series: [
-    {label: 'Arrive', colour: 'violet', rate: true, read: pool => pool.submitted},
-    {label: 'Finish', colour: 'blue', fill: true, rate: true, read: pool => sum(pool.outcomes, ['succeeded', 'failed'])},
+    {label: 'Finished', colour: 'blue', fill: true, rate: true, read: pool => sum(pool.outcomes, ['succeeded', 'failed'])},
+    {label: 'Arrived', colour: 'violet', rate: true, read: pool => pool.submitted},
     {label: 'Lost', colour: 'red', rate: true, read: pool => sum(pool.outcomes, LOST)}]},
   {title: 'Wait time', unit: 'over the last minute', format: duration, series: percentiles('waitMillis')},
   {title: 'Run time', unit: 'over the last minute', format: duration, series: percentiles('runMillis')},
@@ -91,10 +91,11 @@ class Chart {
       axes: [
         {...axis, size: 22, space: 95, grid: {show: false},
           values: (plot, times) => times.map(time => plot.valToPos(time, 'x') > plot.over.clientWidth - 20 ? '' : clock(time * 1000))},
-        {...axis, size: format === duration ? 52 : 38, space: 26, grid: {stroke: () => colour('line'), width: 1},
+        {...axis, size: format === duration ? 52 : 38, space: 22, grid: {stroke: () => colour('line'), width: 1},
           ...(whole && {incrs: WHOLE_STEPS}), values: (plot, values) => values.map(format)},
       ],
-      series: [{}, ...series.map(each => ({
+      // Last first, so that the first is drawn on top.
+      series: [{}, ...[...series].reverse().map(each => ({
         show: Boolean(each.colour),
         stroke: () => colour(each.colour ?? 'grey'),
         fill: each.fill ? () => `${colour(each.colour)}22` : undefined,
@@ -121,7 +122,7 @@ class Chart {
     const blank = this.columns.slice(1).every(values => values.every(value => value === null));
     this.box.classList.toggle('bare', blank || samples.length < 2);
     setText(this.box.querySelector('.empty'), samples.length < 2 ? 'Collecting…' : 'No task has finished lately');
-    this.plot.setData(this.columns);
+    this.plot.setData([this.columns[0], ...this.columns.slice(1).reverse()]);
     this.read();
   }
 

@@ -46,6 +46,9 @@ function fill(card, finding, when) {
   sync(card.querySelector('.stacks'), stacks, group => group.index, () => fromTemplate('stack'), (details, group) => {
     setText(details.querySelector('summary'),
       `Stack of ${plural(group.count, 'thread')} in ${group.task}, for up to ${duration(group.longestRunMillis)}`);
-    setText(details.querySelector('pre'), [`"${group.thread}"`, ...group.frames].join('\n  at '));
+    const lines = group.frames.flatMap(frame => ['\n  at ', finding.message.includes(frame) ? element('mark', '', frame) : frame]);
+    const stack = element('div', '', `"${group.thread}"`, ...lines);
+    const pre = details.querySelector('pre');
+    if (pre.textContent !== stack.textContent) pre.replaceChildren(...stack.childNodes);
   });
 }

@@ -23,6 +23,9 @@ function show() {
   const findings = pools.flatMap(each => each.findings).length;
   document.title = `${findings ? `(${findings}) ` : ''}${pool ? `${pool.name} · ` : ''}Pools`;
   sync(byId('pools'), pools, each => each.name, () => fromTemplate('pool-link'), (item, each) => showLink(item, each, each === pool));
+  byId('total').hidden = findings === 0;
+  byId('total').className = `total ${worst('bad') ? 'bad' : 'warn'}`;
+  setText(byId('total'), plural(findings, 'finding'));
   byId('no-pools').hidden = Boolean(pool);
   byId('pool').hidden = !pool;
   if (pool) [showTitle, showFindings, showCharts, showTasks, showTuning].forEach(part => part(pool));
@@ -34,6 +37,7 @@ function showLink(item, pool, current) {
   const {active} = pool.threads;
   link.href = addressOf(pool);
   link.className = severityOf(finding);
+  if (current && !link.ariaCurrent) queueMicrotask(() => link.scrollIntoView({block: 'nearest', inline: 'center'}));
   link.ariaCurrent = current ? 'page' : null;
   setText(link.querySelector('.name'), pool.name);
   const load = active + pool.queue.size ? `${short(active)} busy · ${short(pool.queue.size)} queued` : 'Idle';

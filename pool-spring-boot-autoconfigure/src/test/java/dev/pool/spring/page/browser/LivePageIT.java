@@ -209,7 +209,8 @@ class LivePageIT {
             CsrfTokenRequestHandler xor = new XorCsrfTokenRequestAttributeHandler();
             CsrfTokenRequestHandler masking = new CsrfTokenRequestHandler() {
                 @Override
-                public void handle(HttpServletRequest request, HttpServletResponse response, Supplier<CsrfToken> token) {
+                public void handle(
+                        HttpServletRequest request, HttpServletResponse response, Supplier<CsrfToken> token) {
                     xor.handle(request, response, token);
                 }
 
