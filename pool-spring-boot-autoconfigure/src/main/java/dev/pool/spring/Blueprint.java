@@ -66,6 +66,10 @@ final class Blueprint {
         this.handler = handler;
     }
 
+    synchronized boolean hasMaximum() {
+        return given(Setting.MAX_SIZE) instanceof Integer max && max != Integer.MAX_VALUE;
+    }
+
     /** Null unless the configuration or a setter gives it. */
     synchronized @Nullable Object given(Setting setting) {
         return withCalls(configured.values()).get(setting);
@@ -90,7 +94,7 @@ final class Blueprint {
                 .contextClassLoader(loader)
                 .taskDecorator(decorator);
         try {
-            TaskContext.carry(customized(builder, configured.values()));
+            TaskContext.carry(customized(builder, configured.values()), loader);
             return builder.build();
         } catch (InvalidSettingException refused) {
             throw configured.explain(refused);

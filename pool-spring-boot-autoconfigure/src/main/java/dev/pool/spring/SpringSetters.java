@@ -76,7 +76,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
             current.retune(now -> {
                 Map<Setting, Object> changes = new EnumMap<>(Map.of(setting, value));
                 // Spring's executor has no maximum until it is given one, so any core size fits.
-                if (setting == Setting.CORE_SIZE && blueprint.given(Setting.MAX_SIZE) == null) {
+                if (setting == Setting.CORE_SIZE && !blueprint.hasMaximum()) {
                     changes.put(Setting.MAX_SIZE, Math.max(now.maxSize(), (int) value));
                 }
                 return now.with(changes);

@@ -15,10 +15,10 @@ final class TaskContext {
     private TaskContext() {}
 
     /** Adds the decorators that the builder's {@code context} setting asks for. */
-    static void carry(PoolBuilder builder) {
+    static void carry(PoolBuilder builder, @Nullable ClassLoader loader) {
         ContextMode mode = builder.settings().context();
         if (mode == ContextMode.ALL) {
-            if (!isPresent("io.micrometer.context.ContextSnapshotFactory")) {
+            if (!ClassUtils.isPresent("io.micrometer.context.ContextSnapshotFactory", loader)) {
                 throw new InvalidSettingException(
                         builder.name(),
                         Setting.CONTEXT,
@@ -28,13 +28,9 @@ final class TaskContext {
             }
             builder.taskDecorator(new ContextPropagatingTaskDecorator()::decorate);
         }
-        if (mode != ContextMode.NONE && isPresent("org.slf4j.MDC")) {
+        if (mode != ContextMode.NONE && ClassUtils.isPresent("org.slf4j.MDC", loader)) {
             builder.taskDecorator(WithMdc::new);
         }
-    }
-
-    private static boolean isPresent(String className) {
-        return ClassUtils.isPresent(className, TaskContext.class.getClassLoader());
     }
 
     private static final class WithMdc implements Runnable {

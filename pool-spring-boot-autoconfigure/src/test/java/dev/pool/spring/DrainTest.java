@@ -117,6 +117,19 @@ class DrainTest {
     }
 
     @Test
+    void strictEarlyShutdownRefusesFollowUpsAndStillDrains() {
+        app.run(context -> {
+            PoolTaskExecutor pool = defaultPool(context);
+            pool.setStrictEarlyShutdown(true);
+            Gate gate = Gate.on(pool);
+            Future<?> queued = pool.submit(() -> pool.execute(() -> {}));
+            openWhenDraining(gate);
+            context.close();
+            assertThatThrownBy(queued::get).hasCauseInstanceOf(TaskRejectedException.class);
+        });
+    }
+
+    @Test
     void stopWaitsForTasksAndThePoolCanStartAgain() {
         app.run(context -> {
             PoolTaskExecutor pool = defaultPool(context);

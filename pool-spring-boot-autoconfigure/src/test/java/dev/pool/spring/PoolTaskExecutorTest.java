@@ -109,9 +109,9 @@ class PoolTaskExecutorTest {
     void settersChangeARunningPoolAndGettersFollowIt() {
         Apps.STARTER.run(context -> {
             ThreadPoolTaskExecutor executor = context.getBean(ThreadPoolTaskExecutor.class);
+            executor.setQueueCapacity(5);
             executor.setCorePoolSize(20);
             executor.setMaxPoolSize(30);
-            executor.setQueueCapacity(5);
             executor.setAllowCoreThreadTimeOut(false);
             executor.setThreadNamePrefix("late-");
             executor.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());

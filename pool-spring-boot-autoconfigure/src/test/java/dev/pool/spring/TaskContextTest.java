@@ -1,5 +1,6 @@
 package dev.pool.spring;
 
+import static dev.pool.spring.Apps.assertMistake;
 import static dev.pool.spring.Apps.defaultPool;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.MDC;
+import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.task.TaskDecorator;
 
@@ -66,6 +68,15 @@ class TaskContextTest {
                         assertThat(MDC.getCopyOfContextMap()).isEqualTo(Map.of("request", "42"));
                     }
                 });
+    }
+
+    @Test
+    void allWithoutMicrometersLibraryStopsStartup() {
+        oneThread
+                .withPropertyValues("pool.context=all")
+                .withClassLoader(new FilteredClassLoader("io.micrometer.context"))
+                .run(context ->
+                        assertMistake(context).contains("pool.context = 'all'", "io.micrometer:context-propagation"));
     }
 
     @Test
