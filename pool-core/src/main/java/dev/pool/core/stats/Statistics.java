@@ -7,7 +7,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -21,9 +20,6 @@ import java.util.function.Consumer;
 public final class Statistics {
     /** The number of {@link TaskStats#UNNAMED}. */
     public static final int UNNAMED = 0;
-
-    private static final int OTHER = 1;
-    private static final int MOST_ACCOUNTS = TaskStats.MOST_NAMES + 2;
 
     /**
      * All that has been counted, in total and by name.
@@ -40,16 +36,7 @@ public final class Statistics {
     final ReentrantLock lock = new ReentrantLock();
 
     private final Queue<Recorder.Page> leftPages = new ConcurrentLinkedQueue<>();
-    private final Map<String, Integer> numbers =
-            new ConcurrentHashMap<>(Map.of(TaskStats.UNNAMED, UNNAMED, TaskStats.OTHER, OTHER));
-
-    /** Indexed by number. Copied on write, under {@link #naming}. */
-    private volatile Account[] accounts = {new Account(TaskStats.UNNAMED), new Account(TaskStats.OTHER)};
-
-    /** Guarded by {@link #naming}. */
-    private final List<Consumer<String>> observers = new ArrayList<>();
-
-    private final ReentrantLock naming = new ReentrantLock();
+    private final Accounts accounts = new Accounts();
 
     /** Starts with nothing counted. */
     public Statistics() {}
@@ -61,31 +48,7 @@ public final class Statistics {
      * @return its number, or that of {@link TaskStats#OTHER} once there are too many
      */
     public int number(String name) {
-        Integer known = numbers.get(name);
-        if (known != null || accounts.length == MOST_ACCOUNTS) {
-            return known != null ? known : numbers.getOrDefault(name, OTHER);
-        }
-        List<Consumer<String>> toTell;
-        int next;
-        naming.lock();
-        try {
-            next = accounts.length;
-            if (next == MOST_ACCOUNTS || numbers.containsKey(name)) {
-                return numbers.getOrDefault(name, OTHER);
-            }
-            Account[] grown = Arrays.copyOf(accounts, next + 1);
-            grown[next] = new Account(name);
-            accounts = grown;
-            numbers.put(name, next);
-            toTell = List.copyOf(observers);
-        } finally {
-            naming.unlock();
-        }
-        toTell.forEach(observer -> observer.accept(name));
-        if (next + 1 == MOST_ACCOUNTS) {
-            toTell.forEach(observer -> observer.accept(TaskStats.OTHER));
-        }
-        return next;
+        return accounts.number(name);
     }
 
     /**
@@ -94,19 +57,7 @@ public final class Statistics {
      * @param observer must not throw
      */
     public void observeNames(Consumer<String> observer) {
-        Account[] known;
-        naming.lock();
-        try {
-            observers.add(observer);
-            known = accounts;
-        } finally {
-            naming.unlock();
-        }
-        for (int name = 0; name < known.length; name++) {
-            if (name != OTHER || known.length == MOST_ACCOUNTS) {
-                observer.accept(known[name].name);
-            }
-        }
+        accounts.observe(observer);
     }
 
     /**
@@ -120,7 +71,7 @@ public final class Statistics {
     }
 
     Account account(int name) {
-        return accounts[name];
+        return accounts.all()[name];
     }
 
     /**
@@ -173,7 +124,7 @@ public final class Statistics {
 
     /** {@return how many tasks were submitted} */
     public long submitted() {
-        return Arrays.stream(accounts).mapToLong(Account::submitted).sum();
+        return Arrays.stream(accounts.all()).mapToLong(Account::submitted).sum();
     }
 
     /**
@@ -186,7 +137,7 @@ public final class Statistics {
         lock.lock();
         try {
             foldAll(recorders);
-            return Arrays.stream(accounts)
+            return Arrays.stream(accounts.all())
                     .flatMapToLong(account -> Arrays.stream(Outcome.values()).mapToLong(account::ended))
                     .sum();
         } finally {
@@ -203,8 +154,8 @@ public final class Statistics {
      * @return the report
      */
     public Report report(List<Recorder> recorders, List<RunningTask> running, long now) {
-        int[] runningCount = new int[MOST_ACCOUNTS];
-        long[] runningNanos = new long[MOST_ACCOUNTS];
+        int[] runningCount = new int[Accounts.MOST];
+        long[] runningNanos = new long[Accounts.MOST];
         for (RunningTask task : running) {
             int name = number(task.name());
             runningCount[name]++;
@@ -218,7 +169,7 @@ public final class Statistics {
         lock.lock();
         try {
             foldAll(recorders);
-            Account[] all = accounts;
+            Account[] all = accounts.all();
             for (int name = 0; name < all.length; name++) {
                 Account account = all[name];
                 Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
