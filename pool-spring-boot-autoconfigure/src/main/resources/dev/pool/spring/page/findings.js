@@ -21,7 +21,7 @@ export function showFindings(pool) {
   setText(byId('announce'), pool.findings.map(titleOf).join(', '));
   sync(byId('findings'), pool.findings, finding => `${finding.kind} ${pool.name}`, () => fromTemplate('finding'), (card, finding) => {
     const open = pool.history.find(incident => !incident.cleared && incident.finding.kind === finding.kind);
-    fill(card, finding, (open ? `since ${moment(open.started)}` : '') + (finding.lasting ? ' · health is DOWN' : ''));
+    fill(card, finding, (open ? `since ${moment(open.started)}` : '') + (finding.lasting ? ' · lasting' : ''));
   });
 
   const past = pool.history.filter(incident => incident.cleared);

@@ -24,6 +24,10 @@ public final class SecuredApp implements AutoCloseable {
     public static final String USER = "ada";
     public static final String PASSWORD = "test-only";
 
+    /** The tests have both Tomcat and Netty, and Boot 4 would give each a reactive management server. */
+    private static final String SECOND_MANAGEMENT_SERVER =
+            "org.springframework.boot.tomcat.autoconfigure.actuate.web.server.TomcatReactiveManagementContextAutoConfiguration";
+
     public final ConfigurableApplicationContext context;
 
     private final HttpClient client = HttpClient.newBuilder()
@@ -46,6 +50,7 @@ public final class SecuredApp implements AutoCloseable {
                         "server.port=0",
                         "server.shutdown=immediate",
                         "spring.main.banner-mode=off",
+                        "spring.autoconfigure.exclude=" + SECOND_MANAGEMENT_SERVER,
                         "spring.security.user.name=" + USER,
                         "spring.security.user.password=" + PASSWORD,
                         "management.endpoints.web.exposure.include=pools",
