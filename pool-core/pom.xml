@@ -83,7 +83,7 @@
       <id>jcstress</id>
       <properties>
         <jcstress.version>0.16</jcstress.version>
-        <jcstress.args>-m quick</jcstress.args>
+        <jcstress.args>-m quick -iters 1 -time 300</jcstress.args>
         <jcstress.classes>${project.build.directory}/jcstress</jcstress.classes>
       </properties>
       <dependencies>

@@ -12,8 +12,11 @@ import dev.pool.core.settings.QueueType;
 import dev.pool.core.settings.RejectionPolicy;
 import dev.pool.core.stats.PoolSnapshot;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.lang.management.MemoryUsage;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.LockSupport;
@@ -42,9 +45,14 @@ final class ScaleScenarios {
         }
     }
 
+    /** As the collector left the heap. Its present use would count each whole buffer that a thread has since begun. */
     private static long liveBytes() {
         System.gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        return ManagementFactory.getMemoryPoolMXBeans().stream()
+                .map(MemoryPoolMXBean::getCollectionUsage)
+                .filter(Objects::nonNull)
+                .mapToLong(MemoryUsage::getUsed)
+                .sum();
     }
 
     private static void end(PoolExecutor pool) {
