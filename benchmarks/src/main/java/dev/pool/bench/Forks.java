@@ -38,7 +38,7 @@ record Forks(Plan plan) {
                 .param("output", output.toString())
                 .forks(1)
                 // An app is started once in a JVM, so its workloads do their own warming up.
-                .warmupIterations(contestant.stage() == Stage.PLAIN ? 1 : 0)
+                .warmupIterations(contestant.stage() == Stage.PLAIN ? workload.warmUps(millis) : 0)
                 .measurementIterations(1)
                 .timeout(TimeValue.milliseconds(60_000 + 4 * millis))
                 .shouldFailOnError(true)

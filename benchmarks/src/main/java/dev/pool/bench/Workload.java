@@ -63,6 +63,14 @@ enum Workload {
         };
     }
 
+    /** Some workloads need every core, so they must wait until the compiler's threads have gone quiet. */
+    int warmUps(long millis) {
+        return switch (this) {
+            case ROUND_TRIP, INVOKE_ALL, HALF_LOAD, LIGHT_LOAD, KEYS, PRIORITY -> (int) Math.ceil(1800.0 / millis);
+            default -> 1;
+        };
+    }
+
     /** More than asked for where forks differ widely, and fewer where they agree. */
     int rounds(int asked) {
         return switch (this) {

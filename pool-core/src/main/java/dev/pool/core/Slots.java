@@ -88,9 +88,7 @@ final class Slots<E> implements Iterable<E> {
                 tail.hintAt(index + 1);
                 return chunk;
             }
-            if (bounded && !lock.isHeldByCurrentThread()) {
-                Spin.giveWay();
-            }
+            Spin.backOff();
             index = findTail();
         }
     }

@@ -8,56 +8,66 @@ import java.util.function.BooleanSupplier;
  * <p>Each miss makes the next waits go straight to sleep, more of them each time, and each hit forgives part of that.
  * So a lightly loaded pool spins on a tiny share of its waits, and those few find out when the load has risen.
  *
+ * <p>A spinner never yields. If the thread that it waits for needs this processor, the spin misses and both go back to
+ * sleeping, which lets the scheduler move them apart. Yielding would keep them together, or lose a time slice.
+ *
  * <p>The fields are a heuristic: races on them change how long someone spins, and nothing else.
  */
 final class Spin extends Padded {
     /** A little more than it takes to wake a sleeping thread, so that two threads can fall into step. */
     private static final long BUDGET_NANOS = 30_000;
 
-    /** Past this, the awaited thread is probably not running, and may need this processor. */
-    private static final long YIELD_AFTER_NANOS = 2_000;
-
-    /** A yield that lasts this long gave the processor to other work, and a sleeper would have been woken sooner. */
-    private static final long TOO_LATE_NANOS = 500_000;
-
     private static final int PAUSES_PER_LOOK = 4;
+    private static final int BRIEF_LOOKS = 8;
     private static final int MOST_SKIPS = 255;
     private static final boolean MULTIPROCESSOR = Runtime.getRuntime().availableProcessors() > 1;
 
     private int penalty;
     private int skips;
 
-    /**
-     * Spins until {@code condition} holds, for {@code nanos} at most, and does not look during the first {@code
-     * lingerNanos}. False means that the caller should sleep.
-     */
-    boolean until(BooleanSupplier condition, long nanos, long lingerNanos) {
+    /** Call once before each wait. False means that the caller should go straight to sleep. */
+    boolean isWorthTrying() {
         if (skips > 0) {
             skips--;
             return false;
         }
-        if (!MULTIPROCESSOR || PoolThreads.isVirtual(Thread.currentThread())) {
-            return false;
-        }
+        return maySpin();
+    }
+
+    /** Spins until {@code condition} holds, for {@code nanos} at most. It first lets {@code lingerNanos} pass. */
+    boolean until(BooleanSupplier condition, long nanos, long lingerNanos) {
         long start = System.nanoTime();
-        for (long elapsed = 0; elapsed < Math.min(nanos, BUDGET_NANOS); ) {
-            if (elapsed < lingerNanos + YIELD_AFTER_NANOS) {
-                pause();
-            } else {
-                giveWay();
-            }
-            boolean hit = elapsed >= lingerNanos && condition.getAsBoolean();
-            if (hit && elapsed < lingerNanos + YIELD_AFTER_NANOS) {
-                return forgive();
-            }
-            elapsed = System.nanoTime() - start;
-            if (hit && elapsed < TOO_LATE_NANOS) {
-                return forgive();
+        long budget = Math.min(nanos, BUDGET_NANOS);
+        for (long elapsed = 0; elapsed < budget; elapsed = System.nanoTime() - start) {
+            pause();
+            if (elapsed >= lingerNanos && condition.getAsBoolean()) {
+                if (penalty != 0) {
+                    penalty /= 2;
+                }
+                return true;
             }
         }
         skips = penalty;
         penalty = Math.min(penalty * 4 + 1, MOST_SKIPS);
         return false;
+    }
+
+    /** A few looks at {@code condition}, but only while spins are hitting. It is no hit or miss itself. */
+    boolean briefly(BooleanSupplier condition) {
+        if (penalty != 0 || !maySpin()) {
+            return false;
+        }
+        for (int look = 0; look < BRIEF_LOOKS; look++) {
+            pause();
+            if (condition.getAsBoolean()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean maySpin() {
+        return MULTIPROCESSOR && !PoolThreads.isVirtual(Thread.currentThread());
     }
 
     /** Each look pulls a cache line from the thread that is about to write it, so looks are spaced out. */
@@ -67,11 +77,11 @@ final class Spin extends Padded {
         }
     }
 
-    private boolean forgive() {
-        if (penalty != 0) {
-            penalty /= 2;
+    /** Stays off a contended cache line for about a microsecond. A submitter's time slice is not ours to give away. */
+    static void backOff() {
+        for (int look = 0; look < BRIEF_LOOKS && maySpin(); look++) {
+            pause();
         }
-        return true;
     }
 
     /** Lets another thread have the processor, after losing a race to it or while it finishes a short step. */

@@ -240,7 +240,7 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
     /** Spins briefly. If this thread must then sleep and is a worker, shows diagnosis what it waits for. */
     private @Nullable Desk beginWait(long nanos, boolean interruptible) {
         Task current = isDone() || nanos <= 0 ? null : task;
-        if (current == null || current.pool.resultSpin.until(this::isDone, nanos, 0)) {
+        if (current == null || spinsUntilDone(current.pool.resultSpin, nanos)) {
             return null;
         }
         Worker worker = Worker.current();
@@ -251,6 +251,10 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
         boolean runTimeoutEndsIt = interruptible && own != null && own.deadlines != null && own.deadlines.runNanos != 0;
         worker.desk.awaiting = new Desk.Wait(current, nanos != Waiters.FOREVER || runTimeoutEndsIt);
         return worker.desk;
+    }
+
+    private boolean spinsUntilDone(Spin spin, long nanos) {
+        return spin.isWorthTrying() && spin.until(this::isDone, nanos, 0);
     }
 
     private void endWait(@Nullable Desk desk) {

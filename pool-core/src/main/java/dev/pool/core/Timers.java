@@ -19,6 +19,7 @@ final class Timers {
         CLOCK.setRemoveOnCancelPolicy(true);
         CLOCK.setKeepAliveTime(1, SECONDS);
         CLOCK.allowCoreThreadTimeOut(true);
+        CLOCK.execute(() -> handOff(() -> {})); // Loads what the first timeout will need, so that it is not late.
     }
 
     /** Grows whenever all its threads are busy, so one slow errand delays no other. */

@@ -10,24 +10,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * The wake-up protocol: threads wait here for something, an element or room for one, that others provide.
  *
- * <p>One waiter at most is the <em>searcher</em>: it is awake, or has been woken, and will look again. While there is
- * one, {@link #signal} wakes nobody, so a provider seldom pays for a system call. In return, whoever stops waiting
- * looks whether more is ready and, if so, wakes the next.
+ * <p>A <em>searcher</em> is a waiter that is bound to look again without being woken. There are two at most: the one
+ * that spins, and the one that has been woken and is on its way. While there is either, {@link #signal} wakes nobody, so
+ * a provider seldom pays for a system call. In return, whoever stops waiting looks whether more is ready and, if so,
+ * wakes the next.
  *
  * <pre>
- *   arrives ──role is free──▶ SEARCHING ──found──▶ leaves: drops the role, then wakes the next if more is ready
- *      │                       │     ▲
- *      │                 missed│     │woken: the waker hands over the role
- *      │                       ▼     │
- *      └──role is taken──────▶ SLEEPING: enlists, looks once more, parks
+ *   arrives ──nobody spins──▶ SPINNING ──found──▶ leaves: drops its role, then wakes the next if more is ready
+ *      │                         │                   ▲
+ *      │                   missed│                   │found
+ *      │                         ▼    ──signal──▶    │
+ *      └──another spins─────▶ SLEEPING            WAKING
+ *         enlists, looks again, parks ◀─nothing──
  * </pre>
  *
  * <p><b>Why no wake-up is lost.</b> Every access below is volatile, and each side writes before it reads:
  *
  * <pre>
- *   provider                      waiter
- *   1. makes something ready      a. enlists as a sleeper, or drops the role
- *   2. reads sleepers, searching  b. looks
+ *   provider                       waiter
+ *   1. makes something ready       a. enlists as a sleeper, or drops its role
+ *   2. reads sleepers and roles    b. looks
  * </pre>
  *
  * If step 2 finds no sleeper, or finds a searcher, then it came before that waiter's step a, so step b sees step 1. The
@@ -38,12 +40,15 @@ import org.jspecify.annotations.Nullable;
 final class Waiters {
     static final long FOREVER = Long.MAX_VALUE;
 
-    private static final VarHandle SEARCHING = Handles.field(MethodHandles.lookup(), "searching", boolean.class);
+    private static final long SETTLED_NANOS = 500_000;
+    private static final int MOST_PASSED = 2;
+    private static final VarHandle SPINNING = Handles.field(MethodHandles.lookup(), "spinning", boolean.class);
 
     private static final class Sleeper extends Chain.Link<Sleeper> {
         final Parker parker;
+        final long since = System.nanoTime();
 
-        /** Set under the lock by the waker, which has then removed this sleeper and made it the searcher. */
+        /** Set under the lock by the waker, which has then removed this sleeper. */
         volatile boolean woken;
 
         Sleeper(Parker parker) {
@@ -63,8 +68,11 @@ final class Waiters {
     /** The length of the list. Written under the lock. */
     private volatile int sleepers;
 
-    /** Set by CAS, and cleared only by the searcher. */
-    private volatile boolean searching;
+    /** Set by CAS, and cleared by the winner. */
+    private volatile boolean spinning;
+
+    /** Set under the lock by a waker, and cleared by the sleeper that it woke. */
+    private volatile boolean waking;
 
     private Waiters(BooleanSupplier ready, Supplier<Parker> parkers, @Nullable Spin spin) {
         this.ready = ready;
@@ -84,9 +92,18 @@ final class Waiters {
 
     /** Call after making something ready. */
     void signal() {
-        if (sleepers > 0 && !searching) {
+        if (needsWaker() && !isRelievedSoon()) {
             wakeOne();
         }
+    }
+
+    /** While spinning pays, a consumer is usually just about to come back, and sooner than a wake-up could be sent. */
+    private boolean isRelievedSoon() {
+        return spin != null && spin.briefly(() -> !needsWaker() || !ready.getAsBoolean());
+    }
+
+    private boolean needsWaker() {
+        return sleepers > 0 && !spinning && !waking;
     }
 
     /** Repeats {@code attempt} until it gives a result, or returns null once {@code nanos} have passed. */
@@ -94,66 +111,59 @@ final class Waiters {
         return await(attempt, nanos, 0);
     }
 
-    /** The same, but a searcher first lets {@code lingerNanos} pass. */
+    /** The same, but a spinner first lets {@code lingerNanos} pass. */
     <T> @Nullable T await(Supplier<@Nullable T> attempt, long nanos, long lingerNanos) throws InterruptedException {
         if (nanos <= 0) {
             return attempt.get();
         }
-        boolean searcher = tryBecomeSearcher();
         try {
-            long start = 0;
-            long linger = lingerNanos;
-            long remaining = nanos;
-            while (true) {
-                if (searcher) {
-                    T found = search(attempt, remaining, linger);
-                    if (found != null) {
-                        return found;
-                    }
-                    searcher = false;
-                    searching = false;
-                }
-                linger = 0;
-                if (start == 0 && nanos != FOREVER) {
-                    start = System.nanoTime();
-                }
-                Sleeper sleeper = enlist();
-                try {
-                    // Looking may block on a lock, which can swallow the waker's permit. So woken is read last.
-                    if (!ready.getAsBoolean() && !sleeper.woken) {
-                        sleeper.parker.park(remaining);
-                    }
-                } finally {
-                    searcher = delist(sleeper);
-                }
-                if (Thread.interrupted()) {
-                    throw new InterruptedException();
-                }
-                T found = attempt.get();
-                remaining = found != null || nanos == FOREVER ? nanos : nanos - (System.nanoTime() - start);
-                if (found != null || remaining <= 0) {
-                    return found;
-                }
+            T found = spinFor(attempt, nanos, lingerNanos);
+            return found != null ? found : sleepFor(attempt, nanos);
+        } finally {
+            if (needsWaker() && ready.getAsBoolean()) {
+                wakeOne();
+            }
+        }
+    }
+
+    private <T> @Nullable T spinFor(Supplier<@Nullable T> attempt, long nanos, long lingerNanos) {
+        if (spin == null || spinning || !spin.isWorthTrying() || !SPINNING.compareAndSet(this, false, true)) {
+            return null;
+        }
+        try {
+            return spin.until(ready, nanos, lingerNanos) ? attempt.get() : null;
+        } finally {
+            spinning = false;
+        }
+    }
+
+    private <T> @Nullable T sleepFor(Supplier<@Nullable T> attempt, long nanos) throws InterruptedException {
+        long start = nanos == FOREVER ? 0 : System.nanoTime();
+        for (long remaining = nanos; remaining > 0; ) {
+            sleep(remaining);
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            T found = attempt.get();
+            if (found != null) {
+                return found;
+            }
+            remaining = nanos == FOREVER ? nanos : nanos - (System.nanoTime() - start);
+        }
+        return null;
+    }
+
+    private void sleep(long nanos) {
+        Sleeper sleeper = enlist();
+        try {
+            // Looking may block on a lock, which can swallow the waker's permit. So woken is read last.
+            if (!ready.getAsBoolean() && !sleeper.woken) {
+                sleeper.parker.park(nanos);
             }
         } finally {
-            leave(searcher);
-        }
-    }
-
-    private <T> @Nullable T search(Supplier<@Nullable T> attempt, long nanos, long lingerNanos) {
-        return spin != null && spin.until(ready, nanos, lingerNanos) ? attempt.get() : null;
-    }
-
-    private boolean tryBecomeSearcher() {
-        return !searching && SEARCHING.compareAndSet(this, false, true);
-    }
-
-    private void leave(boolean searcher) {
-        if (searcher) {
-            searching = false;
-        }
-        if (sleepers > 0 && !searching && ready.getAsBoolean()) {
-            wakeOne();
+            if (sleeper.woken || !tryDelist(sleeper)) {
+                waking = false;
+            }
         }
     }
 
@@ -170,37 +180,51 @@ final class Waiters {
         return sleeper;
     }
 
-    /** Takes the sleeper off the list, unless a waker has. Returns whether it was woken, and so is the searcher. */
-    private boolean delist(Sleeper sleeper) {
-        if (sleeper.woken) {
-            return true;
-        }
+    /** Returns false if a waker has taken the sleeper off the list first. */
+    private boolean tryDelist(Sleeper sleeper) {
         lock.lock();
         try {
             if (!sleeper.woken) {
                 unlink(sleeper);
             }
-            return sleeper.woken;
+            return !sleeper.woken;
         } finally {
             lock.unlock();
         }
     }
 
-    /** The winner of the role owes it to a sleeper. The loser owes nothing: the searcher has yet to look. */
+    /** If another has become a searcher meanwhile, nothing is owed: that one has yet to look. */
     private void wakeOne() {
         Sleeper chosen;
         lock.lock();
         try {
-            chosen = spin == null ? list.oldest() : list.newest();
-            if (chosen == null || !tryBecomeSearcher()) {
+            chosen = spin == null ? list.oldest() : newestSettled();
+            if (chosen == null || spinning || waking) {
                 return;
             }
+            waking = true;
             unlink(chosen);
             chosen.woken = true;
         } finally {
             lock.unlock();
         }
         chosen.parker.unpark();
+    }
+
+    /**
+     * Passes over the few that have only just gone to sleep. The scheduler tends to put such a thread back where it
+     * was, behind whatever runs there now, but finds an idle processor for one that has rested.
+     */
+    private @Nullable Sleeper newestSettled() {
+        Sleeper sleeper = list.newest();
+        long now = System.nanoTime();
+        for (int passed = 0; passed < MOST_PASSED && sleeper != null && sleeper.older != null; passed++) {
+            if (now - sleeper.since >= SETTLED_NANOS) {
+                break;
+            }
+            sleeper = sleeper.older;
+        }
+        return sleeper;
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate")
