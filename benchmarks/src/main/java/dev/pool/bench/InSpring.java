@@ -15,6 +15,7 @@ final class InSpring {
     /** Steadier than the time on the clock, since it leaves out waiting for the compiler threads' processors. */
     private static final Figure STARTUP_CPU = Figure.cost("CPU of the starting thread", "ms");
 
+    private static final Duration WARM_UP = Duration.ofMillis(2500);
     private static final int CALLERS = 4;
     private static final int FUTURES_AT_ONCE = 4096;
 
@@ -36,8 +37,8 @@ final class InSpring {
             App.confirm(app, contestant);
             App.Service service = app.getBean(App.Service.class);
             // Twice, since the second kind of call undoes code that was compiled for the first alone.
-            floods(service, time);
-            floods(service, time);
+            floods(service, WARM_UP);
+            floods(service, WARM_UP);
             return floods(service, time);
         }
     }

@@ -59,6 +59,11 @@ final class ConstructedPool implements Pool, Runner {
     }
 
     @Override
+    public boolean growsOnDequeue() {
+        return false;
+    }
+
+    @Override
     public boolean survivesStartFailure() {
         return false;
     }

@@ -1,5 +1,7 @@
 package dev.pool.core;
 
+import dev.pool.core.Admission.Verdict;
+import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.SettingText;
 import dev.pool.core.stats.Outcome;
 import java.time.Duration;
@@ -39,7 +41,39 @@ final class Endings {
     static Exception dropped(Task task) {
         return task.outcome() == Outcome.EXPIRED
                 ? new TimeoutException(expired(task))
-                : new RejectedExecutionException(task.pool.rejection.discarded(task));
+                : new RejectedExecutionException(discarded(task.pool, task));
+    }
+
+    /** {@code detail} continues the sentence that says that the pool is full. */
+    static String rejected(BuiltPool pool, Runnable entry, Verdict verdict, String detail) {
+        String reason = switch (verdict) {
+            case CLOSED -> "it has been shut down.";
+            case NO_THREAD -> "it could not start a thread. See the cause.";
+            case FULL, ADMITTED -> full(pool, entry, detail);
+        };
+        return pool.ledger.alerts.subject + " rejected " + describe(entry) + ": " + reason;
+    }
+
+    static String discarded(BuiltPool pool, Runnable entry) {
+        return pool.ledger.alerts.subject + " dropped " + describe(entry) + " under its rejection-policy "
+                + SettingText.of(pool.engine.settings().rejectionPolicy()) + ": " + full(pool, entry, "");
+    }
+
+    /** A task behind a busy key can be refused while threads are free, and more of them would not help it. */
+    private static String full(BuiltPool pool, Runnable entry, String detail) {
+        PoolSettings settings = pool.engine.settings();
+        int max = settings.maxSize();
+        String queueFull = "the queue is full (" + settings.queueCapacity() + ")";
+        String raise = detail + ". Raise " + pool.keyPrefix;
+        if (entry instanceof Task task && task.options.key != null && pool.engine.workers.active() < max) {
+            return queueFull + raise + "queue-capacity.";
+        }
+        return (max == 1 ? "its one thread is busy and " : "all " + max + " threads are busy and ")
+                + switch (settings.queueType()) {
+                    case SYNCHRONOUS -> "it has no queue" + raise + "max-size, or give it a queue-capacity.";
+                    case CUSTOM -> "the queue is full" + raise + "max-size.";
+                    default -> queueFull + raise + "max-size or queue-capacity.";
+                };
     }
 
     private static String expired(Task task) {
@@ -82,7 +116,7 @@ final class Endings {
                 failure);
     }
 
-    static String describe(Runnable entry) {
+    private static String describe(Runnable entry) {
         return describe(entry instanceof Task task ? task.options.name : null);
     }
 

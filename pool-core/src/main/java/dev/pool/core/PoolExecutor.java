@@ -286,16 +286,6 @@ public class PoolExecutor extends ThreadPoolExecutor {
         return Inspection.queued(built(), most, nanoTime);
     }
 
-    /**
-     * Describes the waiting tasks as of now. Built pools only.
-     *
-     * @param most how many to describe at most
-     * @return the first of them
-     */
-    public List<QueuedTask> queuedTasks(int most) {
-        return queuedTasks(most, System.nanoTime());
-    }
-
     /** {@return whether, at some moment of the call, every task had ended and no worker was busy. Built pools only} */
     public boolean isIdle() {
         return Inspection.isIdle(built());

@@ -1,5 +1,7 @@
 package dev.pool.core;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -51,12 +53,17 @@ final class PriorityBacklog implements Backlog {
         return natural != 0 ? natural : Long.compare(left.arrival, right.arrival);
     };
 
+    private static final VarHandle SIZE = Handles.field(MethodHandles.lookup(), "size", int.class);
+
     private final ReentrantLock lock = new ReentrantLock();
     private final TreeMap<Integer, Level> levels = new TreeMap<>();
     private final Waiters consumers = Waiters.consumers(() -> !isEmpty(), Parker::ofCurrentThread);
     private long arrivals;
 
-    /** Written under the lock, as is {@link #capacity}. */
+    /** The highest level, or null if there is none. */
+    private @Nullable Level top;
+
+    /** Written under the lock, as is {@link #capacity}. The unlock that follows orders it before any signal. */
     private volatile int size;
 
     private volatile int capacity;
@@ -71,7 +78,6 @@ final class PriorityBacklog implements Backlog {
     }
 
     @Override
-    @SuppressWarnings("NonAtomicVolatileUpdate")
     public boolean offer(Runnable entry, long now) {
         Task task = (Task) entry;
         Class<?> family = Comparables.family(task.work);
@@ -81,6 +87,9 @@ final class PriorityBacklog implements Backlog {
                 return false;
             }
             Level level = levels.computeIfAbsent(task.options.priority, Level::new);
+            if (top == null || level.priority > top.priority) {
+                top = level;
+            }
             Node node = new Node(task, level, arrivals++, family);
             if (family != null) {
                 level.families
@@ -89,7 +98,7 @@ final class PriorityBacklog implements Backlog {
             }
             level.arrivals.add(node);
             task.node = node;
-            size++;
+            SIZE.setRelease(this, size + 1);
         } finally {
             lock.unlock();
         }
@@ -124,7 +133,7 @@ final class PriorityBacklog implements Backlog {
     /** The task that goes next, which is the first of its family if it has one. The queue must not be empty. */
     private Node next() {
         Node oldest =
-                Objects.requireNonNull(levels.lastEntry().getValue().arrivals.oldest());
+                Objects.requireNonNull(Objects.requireNonNull(top).arrivals.oldest());
         if (oldest.family == null) {
             return oldest;
         }
@@ -162,14 +171,14 @@ final class PriorityBacklog implements Backlog {
         }
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate")
     private void unlink(Node node) {
         node.task.node = null;
         node.level.arrivals.remove(node);
         if (node.level.arrivals.oldest() == null) {
             levels.remove(node.level.priority);
+            top = levels.isEmpty() ? null : levels.lastEntry().getValue();
         }
-        size--;
+        SIZE.setRelease(this, size - 1);
     }
 
     @Override

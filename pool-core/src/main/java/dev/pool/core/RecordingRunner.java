@@ -137,6 +137,11 @@ final class RecordingRunner implements Runner {
     }
 
     @Override
+    public boolean growsOnDequeue() {
+        return true;
+    }
+
+    @Override
     public boolean survivesStartFailure() {
         return true;
     }

@@ -137,7 +137,7 @@ final class Rejection {
 
     private void warnIfBare(Runnable entry) {
         if (!(entry instanceof Task)) {
-            pool.ledger.alerts.dropped.raise(() -> discarded(entry), null);
+            pool.ledger.alerts.dropped.raise(() -> Endings.discarded(pool, entry), null);
         }
     }
 
@@ -162,42 +162,13 @@ final class Rejection {
         }
     }
 
-    // ---- Saying why.
-
     /** Counts and logs the rejection, and returns it for the caller to throw. */
     RejectedExecutionException reject(Runnable entry, Verdict verdict, String detail) {
         pool.end(entry, Outcome.REJECTED);
-        Alerts alerts = pool.ledger.alerts;
-        String message = alerts.subject + " rejected " + Endings.describe(entry) + ": "
-                + switch (verdict) {
-                    case CLOSED -> "it has been shut down.";
-                    case NO_THREAD -> "it could not start a thread. See the cause.";
-                    case FULL, ADMITTED -> full(detail);
-                };
-        Throwable cause = verdict == Verdict.NO_THREAD ? engine.workers.startFailure : null;
-        alerts.rejected.raise(() -> message, null);
-        return new RejectedExecutionException(message, cause);
-    }
-
-    String discarded(Runnable entry) {
-        return pool.ledger.alerts.subject + " dropped " + Endings.describe(entry) + " under its rejection-policy "
-                + SettingText.of(engine.settings().rejectionPolicy()) + ": " + full("");
-    }
-
-    private String full(String detail) {
-        PoolSettings settings = engine.settings();
-        int max = settings.maxSize();
-        int threads = Control.workers(engine.control.read());
-        String busy = keyed && threads < max
-                ? ""
-                : max == 1 ? "its one thread is busy and " : "all " + max + " threads are busy and ";
-        String raise = detail + ". Raise " + pool.keyPrefix + "max-size";
-        return busy
-                + switch (settings.queueType()) {
-                    case SYNCHRONOUS -> "it has no queue" + raise + ", or give it a queue-capacity.";
-                    case CUSTOM -> "the queue is full" + raise + ".";
-                    default -> "the queue is full (" + settings.queueCapacity() + ")" + raise + " or queue-capacity.";
-                };
+        String message = Endings.rejected(pool, entry, verdict, detail);
+        pool.ledger.alerts.rejected.raise(() -> message, null);
+        return new RejectedExecutionException(
+                message, verdict == Verdict.NO_THREAD ? engine.workers.startFailure : null);
     }
 
     // ---- Choosing between policy and handler.

@@ -8,6 +8,9 @@ interface Runner {
     /** Called once the worker has run its last entry, and before it leaves the set of workers. */
     default void workerEnded(Worker worker) {}
 
+    /** Whether a worker that takes an entry starts another for the rest. The JDK's pool grows on submission alone. */
+    boolean growsOnDequeue();
+
     /** Whether the pool outlives a thread that cannot start. If not, the failure goes to the caller as it is. */
     boolean survivesStartFailure();
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * looking for work. Memory follows the number of elements, not the capacity.
  *
  * <p>Operations on one element are linearizable, and so is {@link #setCapacity}. Bulk operations are not atomic, and
- * iterators are weakly consistent. Waiting consumers are woken newest first, and waiting producers oldest first; a
+ * iterators are weakly consistent. Waiting consumers are woken roughly newest first, and waiting producers oldest first; a
  * thread that has just arrived may overtake either.
  *
  * @param <E> the type of the elements

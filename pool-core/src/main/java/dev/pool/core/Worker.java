@@ -122,7 +122,7 @@ final class Worker extends Chain.Link<Worker> implements Runnable {
             engine.workers.becameBusy();
         }
         desk.paused = true;
-        if (entry != null && engine.runner.survivesStartFailure()) {
+        if (entry != null && engine.runner.growsOnDequeue()) {
             engine.workers.startIfWanted();
         }
         return entry;

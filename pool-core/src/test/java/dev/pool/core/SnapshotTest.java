@@ -67,7 +67,9 @@ class SnapshotTest extends PoolFixture {
                 .extracting(TaskStats::name, TaskStats::running, TaskStats::queued)
                 .containsExactlyInAnyOrder(
                         tuple("stuck", 1, 0L), tuple("mail", 0, 1L), tuple(TaskStats.UNNAMED, 0, 1L));
-        assertThat(pool.queuedTasks(5)).extracting(QueuedTask::name).containsExactly(TaskStats.UNNAMED, "mail");
+        assertThat(pool.queuedTasks(5, System.nanoTime()))
+                .extracting(QueuedTask::name)
+                .containsExactly(TaskStats.UNNAMED, "mail");
         assertThat(pool.isIdle()).isFalse();
 
         gate.open();
