@@ -117,6 +117,23 @@ class DrainTest {
     }
 
     @Test
+    void aNamedPoolServesADestroyMethodWhereThereIsNoDefaultPool() {
+        CompletableFuture<String> sent = new CompletableFuture<>();
+        AtomicReference<PoolTaskExecutor> mail = new AtomicReference<>();
+        DisposableBean farewell = () -> mail.get().execute(() -> sent.complete("goodbye"));
+        Apps.STARTER
+                .withPropertyValues("pool.executors.mail.max-size=1")
+                .withBean("own", Executor.class, () -> Runnable::run)
+                .withBean("farewell", DisposableBean.class, () -> farewell)
+                .run(context -> {
+                    assertThat(context).hasSingleBean(PoolTaskExecutor.class);
+                    mail.set(Apps.pool(context, "mail"));
+                });
+        assertThat(sent).isCompletedWithValue("goodbye");
+        assertThat(mail.get().getThreadPoolExecutor().isShutdown()).isTrue();
+    }
+
+    @Test
     void strictEarlyShutdownRefusesFollowUpsAndStillDrains() {
         app.run(context -> {
             PoolTaskExecutor pool = defaultPool(context);

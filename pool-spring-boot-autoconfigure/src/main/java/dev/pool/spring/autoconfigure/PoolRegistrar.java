@@ -7,16 +7,17 @@ import dev.pool.spring.PoolTaskExecutor;
 import dev.pool.spring.properties.ConfiguredPool;
 import dev.pool.spring.properties.PoolConfigurationException;
 import dev.pool.spring.properties.PoolProperties;
-import java.util.List;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.AotDetector;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.SingletonBeanRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
+import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.core.env.Environment;
@@ -47,15 +48,26 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
             requireGenerated(properties, (ListableBeanFactory) registry);
             return;
         }
-        List<ConfiguredPool> named =
-                properties.pools().stream().filter(pool -> !pool.isDefault()).toList();
-        named.forEach(pool -> registerNamed(pool, registry));
+        properties.pools().stream().filter(pool -> !pool.isDefault()).forEach(pool -> registerNamed(pool, registry));
         String key = properties.defaultPoolKey().orElse(null);
         String obstacle = obstacleToDefault(key, registry);
         if (obstacle == null) {
-            registerDefault(named, registry);
+            registerDefault(registry);
         } else {
             log.info("There is no default pool, because " + obstacle + ". Plain @Async runs where it did before.");
+        }
+    }
+
+    /**
+     * Has the pools destroyed last, so that they serve the destroy methods of other beans. Spring destroys in the reverse
+     * order of registration, and a pool that is made later takes over the place that is held here under its name.
+     */
+    @Override
+    public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
+        for (String name : beans.getBeanNamesForType(PoolTaskExecutor.class, true, false)) {
+            if (!beans.containsSingleton(name)) {
+                ((DefaultSingletonBeanRegistry) beans).registerDisposableBean(name, () -> {});
+            }
         }
     }
 
@@ -112,14 +124,11 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
         return null;
     }
 
-    private static void registerDefault(List<ConfiguredPool> named, BeanDefinitionRegistry registry) {
+    private static void registerDefault(BeanDefinitionRegistry registry) {
         if (registry.containsBeanDefinition(DEFAULT_POOL)) {
             registry.removeBeanDefinition(DEFAULT_POOL);
         }
-        RootBeanDefinition definition = definition(DEFAULT_POOL);
-        // Boot makes this bean first, and so destroys it last. The named pools follow suit, to serve destroy methods.
-        definition.setDependsOn(named.stream().map(ConfiguredPool::name).toArray(String[]::new));
-        registry.registerBeanDefinition(DEFAULT_POOL, definition);
+        registry.registerBeanDefinition(DEFAULT_POOL, definition(DEFAULT_POOL));
         ListableBeanFactory beans = (ListableBeanFactory) registry;
         if (!beans.containsBean(ALIAS)) {
             registry.registerAlias(DEFAULT_POOL, ALIAS);
