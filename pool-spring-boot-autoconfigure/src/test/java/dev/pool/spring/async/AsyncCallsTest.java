@@ -45,6 +45,7 @@ import org.springframework.core.task.TaskRejectedException;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.scheduling.annotation.EnableAsync;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 @Timeout(60)
 class AsyncCallsTest {
@@ -164,6 +165,21 @@ class AsyncCallsTest {
                         .cause()
                         .isSameAs(failure);
                 assertThat(App.handled).isEmpty();
+            });
+        }
+    }
+
+    @Test
+    void aReturnedFutureThatIsStillOpenHoldsTheThreadAsItDoesInSpring() {
+        for (ApplicationContextRunner runner : List.of(app, Apps.STOCK.withUserConfiguration(App.class, Mail.class))) {
+            runner.run(context -> {
+                CompletableFuture<String> inner = new CompletableFuture<>();
+                Future<String> outer = context.getBean(Mail.class).fetch(inner);
+                await().pollInterval(Duration.ofMillis(2)).until(() -> inner.getNumberOfDependents() == 1);
+                assertThat(context.getBean(ThreadPoolTaskExecutor.class).getActiveCount())
+                        .isEqualTo(1);
+                inner.complete("inbox");
+                assertThat(outer.get()).isEqualTo("inbox");
             });
         }
     }
