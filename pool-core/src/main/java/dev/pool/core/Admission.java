@@ -23,12 +23,6 @@ final class Admission {
     private final Workers workers;
     private final Waiters blocked = Waiters.producers(this::worthRetrying, Parker::ofCurrentThread);
 
-    /**
-     * Whether a blocked submitter might now start a thread. It is a hint that each retry uses up, and not a test of the
-     * worker count, which would keep awake those who cannot use a thread: their key is busy, or the factory fails.
-     */
-    private volatile boolean mayGrow;
-
     Admission(Engine engine) {
         this.engine = engine;
         this.control = engine.control;
@@ -102,6 +96,9 @@ final class Admission {
         if (backlog instanceof ForeignBacklog foreign) {
             long start = System.nanoTime();
             for (long left = nanos; left > 0; left = nanos - (System.nanoTime() - start)) {
+                if (queueOnly) {
+                    workers.start(null, 0, 1); // A queue with no room of its own needs a worker to take the offer.
+                }
                 if (foreign.offerWithin(entry, Math.min(left, FOREIGN_WAIT_NANOS))) {
                     return recheck(entry);
                 }
@@ -118,11 +115,7 @@ final class Admission {
 
     /** Null means "wait on". */
     private @Nullable Verdict retry(Runnable entry, long now, boolean queueOnly) {
-        mayGrow = false;
         Verdict verdict = queueOnly ? enqueue(entry, now) : admit(entry, now);
-        if (verdict == Verdict.ADMITTED && Control.workers(control.read()) < engine.limits.max()) {
-            mayGrow = true;
-        }
         if (verdict == Verdict.FULL) {
             return null;
         }
@@ -130,13 +123,12 @@ final class Admission {
     }
 
     private boolean worthRetrying() {
-        return mayGrow || !Control.isRunning(control.read()) || backlog.hasRoom();
+        return !Control.isRunning(control.read()) || backlog.hasRoom();
     }
 
-    /** Call after the maximum has risen or a worker has ended. */
+    /** Call after the maximum has risen or a worker has ended. Only each blocked submitter knows if it can use a thread. */
     void signalGrowth() {
-        mayGrow = true;
-        blocked.signal();
+        blocked.wakeAll();
     }
 
     /** Call after anything else that may let a blocked submitter go on: room in the backlog, or a shutdown. */

@@ -72,15 +72,18 @@ final class BuiltPool implements Pool {
     }
 
     private void admit(Runnable entry, long now) {
-        Verdict verdict;
+        Verdict verdict = tryAdmit(entry, now);
+        if (verdict == Verdict.ADMITTED || rejection.admitsAfterAll(entry, now, verdict)) {
+            admitted(entry);
+        }
+    }
+
+    Verdict tryAdmit(Runnable entry, long now) {
         try {
-            verdict = engine.admission.admit(entry, now);
+            return engine.admission.admit(entry, now);
         } catch (Throwable fromQueueOrKey) {
             end(entry, Outcome.REJECTED);
             throw fromQueueOrKey;
-        }
-        if (verdict == Verdict.ADMITTED || rejection.admitsAfterAll(entry, now, verdict)) {
-            admitted(entry);
         }
     }
 

@@ -49,23 +49,23 @@ final class Endings {
         String reason = switch (verdict) {
             case CLOSED -> "it has been shut down.";
             case NO_THREAD -> "it could not start a thread. See the cause.";
-            case FULL, ADMITTED -> full(pool, entry, detail);
+            case FULL, ADMITTED -> full(pool, detail);
         };
         return pool.ledger.alerts.subject + " rejected " + describe(entry) + ": " + reason;
     }
 
     static String discarded(BuiltPool pool, Runnable entry) {
         return pool.ledger.alerts.subject + " dropped " + describe(entry) + " under its rejection-policy "
-                + SettingText.of(pool.engine.settings().rejectionPolicy()) + ": " + full(pool, entry, "");
+                + SettingText.of(pool.engine.settings().rejectionPolicy()) + ": " + full(pool, "");
     }
 
-    /** A task behind a busy key can be refused while threads are free, and more of them would not help it. */
-    private static String full(BuiltPool pool, Runnable entry, String detail) {
+    /** Tasks behind a busy key can fill the queue while threads are free, and more of those would not help. */
+    private static String full(BuiltPool pool, String detail) {
         PoolSettings settings = pool.engine.settings();
         int max = settings.maxSize();
         String queueFull = "the queue is full (" + settings.queueCapacity() + ")";
         String raise = detail + ". Raise " + pool.keyPrefix;
-        if (entry instanceof Task task && task.options.key != null && pool.engine.workers.active() < max) {
+        if (pool.rejection.hasKeys() && pool.engine.workers.active() < max) {
             return queueFull + raise + "queue-capacity.";
         }
         return (max == 1 ? "its one thread is busy and " : "all " + max + " threads are busy and ")

@@ -41,7 +41,7 @@ final class Intake {
             Task handedBack = future.handedBack();
             if (handedBack != null) {
                 Task again = newTask(
-                        options == TaskOptions.NONE ? handedBack.options : options, handedBack.work, future, now);
+                        options == TaskOptions.NONE ? inherited(handedBack) : options, handedBack.work, future, now);
                 if (!future.tryRebind(handedBack, again)) {
                     pool.end(again, Outcome.REJECTED); // Someone else has claimed the future; workers skip this.
                 }
@@ -49,6 +49,11 @@ final class Intake {
             }
         }
         return decorated(newTask(options, given, null, now));
+    }
+
+    /** A priority ranks a task within one queue and may be let go. A key is a promise, and is kept or refused. */
+    private TaskOptions inherited(Task handedBack) {
+        return queueType == QueueType.PRIORITY ? handedBack.options : handedBack.options.withPriority(0);
     }
 
     /**

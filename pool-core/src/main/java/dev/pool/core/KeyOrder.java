@@ -1,10 +1,8 @@
 package dev.pool.core;
 
-import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.locks.ReentrantLock;
@@ -216,39 +214,16 @@ final class KeyOrder {
         }
     }
 
-    /** The held tasks, in arrival order. They are copied in growing batches, so that a short look costs little. */
+    /** The held tasks, in arrival order. */
     Iterator<Runnable> held() {
-        return new Iterator<>() {
-            private final Queue<Turn> batch = new ArrayDeque<>();
-            private long lastArrival = -1;
-            private int batchSize = 1;
-
-            @Override
-            public boolean hasNext() {
-                if (batch.isEmpty() && batchSize > 0) {
-                    copyHeld(lastArrival, batchSize, batch);
-                    batchSize = batch.size() < batchSize ? 0 : batchSize * 2;
-                }
-                return !batch.isEmpty();
-            }
-
-            @Override
-            public Runnable next() {
-                if (!hasNext()) {
-                    throw new NoSuchElementException();
-                }
-                Turn turn = batch.remove();
-                lastArrival = turn.arrival;
-                return turn.task;
-            }
-        };
+        return new Batches<Turn>(this::copyHeld, turn -> turn.task);
     }
 
-    private void copyHeld(long after, int most, Queue<Turn> batch) {
+    private void copyHeld(@Nullable Turn after, int most, Queue<Turn> batch) {
         lock.lock();
         try {
             for (Turn turn = arrivals.oldest(); turn != null && batch.size() < most; turn = turn.newer) {
-                if (turn.ahead != null && turn.arrival > after) {
+                if (turn.ahead != null && (after == null || turn.arrival > after.arrival)) {
                     batch.add(turn);
                 }
             }

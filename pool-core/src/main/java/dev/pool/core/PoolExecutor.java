@@ -292,7 +292,8 @@ public class PoolExecutor extends ThreadPoolExecutor {
     }
 
     /**
-     * Does what {@link #shutdownNow} does, then cancels the futures of all unfinished tasks, running ones included.
+     * Does what {@link #shutdownNow} does, and cancels the future of each queued task and each of this pool's own
+     * futures that is running.
      * Built pools only.
      *
      * @return how many tasks of each name were queued or running, sorted by name

@@ -31,7 +31,7 @@ public interface PoolListener {
      * Called on the worker after {@link #afterExecute}, with the times that the statistics record.
      *
      * @param name the task's name in the statistics
-     * @param waitNanos from submission to start, or -1 if the program's own queue held the task
+     * @param waitNanos from submission to start, or -1 for a plain task on the program's own queue
      * @param runNanos from start to return
      */
     default void taskTimed(String name, long waitNanos, long runNanos) {}

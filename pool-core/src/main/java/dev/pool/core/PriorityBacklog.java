@@ -2,13 +2,12 @@ package dev.pool.core;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.locks.ReentrantLock;
@@ -19,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each priority in use has a level that lists its tasks in arrival order. The highest level's oldest task goes next,
  * unless it is {@code Comparable}: then the least of those that it can be compared with goes in its place. So tasks of
- * unrelated types are never compared, and plain ones cost constant time.
+ * unrelated types are never compared, and plain ones cost constant time. A {@code Comparable} task that is
+ * overtaken again and again holds back the plain ones that came after it.
  *
  * <p>One lock guards the levels; a task's {@code compareTo} runs under it. Consumers sleep in {@link Waiters}.
  */
@@ -230,18 +230,26 @@ final class PriorityBacklog implements Backlog {
         }
     }
 
-    /** A copy, by priority and then arrival. */
+    /** By priority and then arrival. */
     @Override
     public Walk walk() {
+        return new Walk(new Batches<Node>(this::copy, node -> node.task), this::remove);
+    }
+
+    private void copy(@Nullable Node after, int most, Queue<Node> batch) {
         lock.lock();
         try {
-            List<Runnable> tasks = new ArrayList<>(size);
-            for (Level level : levels.descendingMap().values()) {
+            int highest = after == null ? Integer.MAX_VALUE : after.level.priority;
+            for (Level level : levels.headMap(highest, true).descendingMap().values()) {
                 for (Node node = level.arrivals.oldest(); node != null; node = node.newer) {
-                    tasks.add(node.task);
+                    if (after == null || level.priority < highest || node.arrival > after.arrival) {
+                        batch.add(node);
+                    }
+                    if (batch.size() == most) {
+                        return;
+                    }
                 }
             }
-            return new Walk(tasks.iterator(), this::remove);
         } finally {
             lock.unlock();
         }

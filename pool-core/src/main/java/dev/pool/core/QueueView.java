@@ -72,10 +72,17 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     @Override
     public @Nullable Runnable poll() {
-        for (Runnable entry = backlog().poll(); entry != null; entry = backlog().poll()) {
-            if (abandon(entry)) {
-                return Task.given(entry);
+        pool.engine.termination.hold();
+        try {
+            for (Runnable entry = backlog().poll();
+                    entry != null;
+                    entry = backlog().poll()) {
+                if (abandon(entry)) {
+                    return Task.given(entry);
+                }
             }
+        } finally {
+            pool.engine.termination.release();
         }
         // Tasks behind a running key are out of a poll's reach.
         for (Walk walk = backlog().walk(); walk.hasNext(); ) {

@@ -11,6 +11,7 @@ import dev.pool.core.settings.Setting;
 import dev.pool.core.settings.SettingText;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.Statistics;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -100,7 +101,7 @@ final class Rejection {
     private boolean admitInPlaceOfOldest(Runnable entry, long now) {
         while (true) {
             boolean dropped = dropOldest();
-            Verdict verdict = engine.admission.admit(entry, now);
+            Verdict verdict = pool.tryAdmit(entry, now);
             if (verdict == Verdict.ADMITTED) {
                 return true;
             }
@@ -146,20 +147,22 @@ final class Rejection {
         if (self != null && self.engine == engine) {
             throw reject(entry, first, ", and its own thread cannot wait for room without risking a deadlock");
         }
-        PoolSettings settings = engine.settings();
+        Duration timeout = engine.settings().blockTimeout();
+        Verdict verdict;
         try {
-            Verdict verdict =
-                    engine.admission.awaitRoom(entry, now, NANOSECONDS.convert(settings.blockTimeout()), false);
-            if (verdict == Verdict.ADMITTED) {
-                return true;
-            }
-            throw reject(
-                    entry, verdict, ", even after the block-timeout of " + SettingText.of(settings.blockTimeout()));
+            verdict = engine.admission.awaitRoom(entry, now, NANOSECONDS.convert(timeout), false);
         } catch (InterruptedException e) {
             RejectedExecutionException rejection = reject(entry, first, ", and the wait for room was interrupted");
             Thread.currentThread().interrupt();
             throw rejection;
+        } catch (Throwable fromQueueOrKey) {
+            pool.end(entry, Outcome.REJECTED);
+            throw fromQueueOrKey;
         }
+        if (verdict != Verdict.ADMITTED) {
+            throw reject(entry, verdict, ", even after the block-timeout of " + SettingText.of(timeout));
+        }
+        return true;
     }
 
     /** Counts and logs the rejection, and returns it for the caller to throw. */
@@ -221,6 +224,10 @@ final class Rejection {
                     "the pool orders tasks by key, and one run by its caller would overtake the others",
                     "Use abort, block, discard or discard-oldest.");
         }
+    }
+
+    boolean hasKeys() {
+        return keyed;
     }
 
     /** Call for each task with a key. */

@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -185,25 +186,30 @@ final class Task extends Resident implements Runnable {
     }
 
     void expireWaiting() {
+        expire(() -> tryEndWaiting(Outcome.EXPIRED), () -> {
+            pool.withdraw(this);
+            announce();
+        });
+    }
+
+    void expireRunning() {
+        expire(() -> tryEndRunning(Outcome.EXPIRED, true), this::settle);
+    }
+
+    /** The timer's thread only decides. What the winner owes runs users' code, so it is handed off. */
+    private void expire(BooleanSupplier attempt, Runnable owed) {
         Termination termination = pool.engine.termination;
         termination.hold();
-        boolean expired = tryEndWaiting(Outcome.EXPIRED);
+        boolean won = attempt.getAsBoolean();
         Timers.handOff(() -> {
             try {
-                if (expired) {
-                    pool.withdraw(this);
-                    announce();
+                if (won) {
+                    owed.run();
                 }
             } finally {
                 termination.release();
             }
         });
-    }
-
-    void expireRunning() {
-        if (tryEndRunning(Outcome.EXPIRED, true)) {
-            Timers.handOff(this::settle);
-        }
     }
 
     /** A caller's thread is not ours, and is never interrupted. */

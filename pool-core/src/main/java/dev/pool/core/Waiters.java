@@ -2,6 +2,8 @@ package dev.pool.core;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -35,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * If step 2 finds no sleeper, or finds a searcher, then it came before that waiter's step a, so step b sees step 1. The
  * waiter then takes what is ready, or signals in turn as it leaves; it does so on a timeout and an interrupt too.
  *
- * <p>The lock guards the list of sleepers. Nothing is called under it.
+ * <p>The lock guards the list of sleepers. No callback runs under it.
  */
 final class Waiters {
     static final long FOREVER = Long.MAX_VALUE;
@@ -74,6 +76,9 @@ final class Waiters {
     /** Set under the lock by a waker, and cleared by the sleeper that it woke. */
     private volatile boolean waking;
 
+    /** Counts the calls of {@link #wakeAll}. A waiter does not park if there has been one since its last attempt. */
+    private final AtomicInteger alarms = new AtomicInteger();
+
     private Waiters(BooleanSupplier ready, Supplier<Parker> parkers, @Nullable Spin spin) {
         this.ready = ready;
         this.parkers = parkers;
@@ -85,7 +90,7 @@ final class Waiters {
         return new Waiters(hasElement, parkers, new Spin());
     }
 
-    /** The oldest sleeper is woken first, so that none waits out its timeout while later ones pass. */
+    /** The oldest sleeper is woken first, so that they take turns. */
     static Waiters producers(BooleanSupplier hasRoom, Supplier<Parker> parkers) {
         return new Waiters(hasRoom, parkers, null);
     }
@@ -106,6 +111,22 @@ final class Waiters {
         return sleepers > 0 && !spinning && !waking;
     }
 
+    /** Makes every waiting producer try once more, for a reason that the test of readiness cannot see. */
+    void wakeAll() {
+        alarms.incrementAndGet();
+        if (sleepers == 0) {
+            return;
+        }
+        List<Sleeper> all;
+        lock.lock();
+        try {
+            all = list.toList();
+        } finally {
+            lock.unlock();
+        }
+        all.forEach(sleeper -> sleeper.parker.unpark());
+    }
+
     /** Repeats {@code attempt} until it gives a result, or returns null once {@code nanos} have passed. */
     <T> @Nullable T await(Supplier<@Nullable T> attempt, long nanos) throws InterruptedException {
         return await(attempt, nanos, 0);
@@ -117,8 +138,9 @@ final class Waiters {
             return attempt.get();
         }
         try {
-            T found = spinFor(attempt, nanos, lingerNanos);
-            return found != null ? found : sleepFor(attempt, nanos);
+            int alarm = alarms.get();
+            T found = spin == null ? attempt.get() : spinFor(spin, attempt, nanos, lingerNanos);
+            return found != null ? found : sleepFor(attempt, nanos, alarm);
         } finally {
             if (needsWaker() && ready.getAsBoolean()) {
                 wakeOne();
@@ -126,8 +148,8 @@ final class Waiters {
         }
     }
 
-    private <T> @Nullable T spinFor(Supplier<@Nullable T> attempt, long nanos, long lingerNanos) {
-        if (spin == null || spinning || !spin.isWorthTrying() || !SPINNING.compareAndSet(this, false, true)) {
+    private <T> @Nullable T spinFor(Spin spin, Supplier<@Nullable T> attempt, long nanos, long lingerNanos) {
+        if (spinning || !spin.isWorthTrying() || !SPINNING.compareAndSet(this, false, true)) {
             return null;
         }
         try {
@@ -137,13 +159,16 @@ final class Waiters {
         }
     }
 
-    private <T> @Nullable T sleepFor(Supplier<@Nullable T> attempt, long nanos) throws InterruptedException {
+    private <T> @Nullable T sleepFor(Supplier<@Nullable T> attempt, long nanos, int firstAlarm)
+            throws InterruptedException {
         long start = nanos == FOREVER ? 0 : System.nanoTime();
+        int alarm = firstAlarm;
         for (long remaining = nanos; remaining > 0; ) {
-            sleep(remaining);
+            sleep(remaining, alarm);
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
+            alarm = alarms.get();
             T found = attempt.get();
             if (found != null) {
                 return found;
@@ -153,11 +178,11 @@ final class Waiters {
         return null;
     }
 
-    private void sleep(long nanos) {
+    private void sleep(long nanos, int alarm) {
         Sleeper sleeper = enlist();
         try {
-            // Looking may block on a lock, which can swallow the waker's permit. So woken is read last.
-            if (!ready.getAsBoolean() && !sleeper.woken) {
+            // Looking may block on a lock, which can swallow the waker's permit. So its marks are read last.
+            if (!ready.getAsBoolean() && !sleeper.woken && alarms.get() == alarm) {
                 sleeper.parker.park(nanos);
             }
         } finally {
@@ -198,8 +223,8 @@ final class Waiters {
         Sleeper chosen;
         lock.lock();
         try {
-            chosen = spin == null ? list.oldest() : newestSettled();
-            if (chosen == null || spinning || waking) {
+            chosen = !needsWaker() ? null : spin == null ? list.oldest() : newestSettled();
+            if (chosen == null) {
                 return;
             }
             waking = true;

@@ -3,9 +3,11 @@ package dev.pool.core;
 import static dev.pool.core.Waits.blocked;
 import static dev.pool.core.Waits.failureOf;
 import static dev.pool.core.Waits.resultOf;
+import static dev.pool.core.stats.Outcome.REJECTED;
 import static dev.pool.core.stats.Outcome.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pool.core.settings.QueueType;
 import dev.pool.core.settings.RejectionPolicy;
@@ -15,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,5 +130,33 @@ class BlockPolicyTest extends PoolFixture {
                 .blockTimeout(LONG));
 
         assertThat(failureOf(pool.submit(() -> pool.execute(NOTHING)))).hasMessageContaining("deadlock");
+    }
+
+    @Test
+    void aWaiterThatCannotUseANewThreadDoesNotHideItFromTheNext() {
+        PoolExecutor pool = full(QueueType.FIFO, LONG);
+        blocked(() -> pool.getQueue().offer(NOTHING, 1, TimeUnit.HOURS));
+        Gate second = gate();
+        blocked(() -> pool.submit(second));
+
+        retune(pool, Setting.MAX_SIZE, 4);
+
+        second.awaitEntered();
+    }
+
+    @Test
+    void aQueueThatThrowsDuringTheWaitLeavesTheTaskRejected() {
+        PoolExecutor pool =
+                build(oneThread().rejectionPolicy(RejectionPolicy.BLOCK).queue(new SynchronousQueue<>() {
+                    @Override
+                    public boolean offer(Runnable task, long timeout, TimeUnit unit) {
+                        return explode();
+                    }
+                }));
+        occupy(pool);
+
+        assertThatThrownBy(() -> pool.execute(NOTHING)).isSameAs(boom);
+
+        assertOutcomes(pool, Map.of(REJECTED, 1));
     }
 }

@@ -13,6 +13,7 @@ import static dev.pool.core.stats.Outcome.SUCCEEDED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.core.settings.QueueType;
@@ -206,5 +207,16 @@ class KeyOrderTest extends PoolFixture {
                 .isThrownBy(() -> retune(keyed, Setting.REJECTION_POLICY, RejectionPolicy.CALLER_RUNS));
         assertThatExceptionOfType(InvalidSettingException.class)
                 .isThrownBy(() -> keyed.setRejectedExecutionHandler(new CallerRunsPolicy()));
+    }
+
+    @Test
+    void aQueueThatOneKeyHasFilledDoesNotBlameTheThreads() {
+        PoolExecutor pool = build(builder().coreSize(2).prestart(true).queueCapacity(1));
+        TaskOptions keyed = TaskOptions.NONE.withKey("k");
+        occupy(task -> pool.execute(keyed, task));
+        pool.execute(keyed, NOTHING);
+
+        assertThatThrownBy(() -> pool.execute(NOTHING))
+                .hasMessageEndingWith(": the queue is full (1). Raise queue-capacity.");
     }
 }

@@ -1,6 +1,7 @@
 package dev.pool.core;
 
 import static dev.pool.core.Waits.finish;
+import static dev.pool.core.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -8,6 +9,7 @@ import dev.pool.core.settings.QueueType;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,5 +111,16 @@ class PriorityTest extends PoolFixture {
                 .withMessageContainingAll(name, "priority 1", "queue-type to priority");
         assertThatIllegalArgumentException().isThrownBy(() -> other.checkOptions(TaskOptions.NONE.withPriority(1)));
         assertThat(other.snapshot().submitted()).isZero();
+    }
+
+    @Test
+    void aTaskThatIsHandedBackCanGoToAPoolWithoutPriorities() {
+        PoolExecutor ranked = build(oneThread().queueType(QueueType.PRIORITY));
+        occupy(ranked);
+        Future<String> future = ranked.submit(TaskOptions.NONE.withPriority(5), () -> "ran");
+
+        ranked.shutdownNow().forEach(build(oneThread())::execute);
+
+        assertThat(resultOf(future)).isEqualTo("ran");
     }
 }

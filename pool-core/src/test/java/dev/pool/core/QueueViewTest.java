@@ -118,4 +118,14 @@ class QueueViewTest extends PoolFixture {
         assertThat(futures).allMatch(Future::isCancelled);
         assertOutcomes(pool, Map.of(CANCELLED, 3));
     }
+
+    @Test
+    void putStartsAThreadForAPoolWithNoQueue() throws InterruptedException {
+        PoolExecutor pool = build(oneThread().queueCapacity(0));
+        Gate task = gate();
+
+        pool.getQueue().put(task);
+
+        task.awaitEntered();
+    }
 }

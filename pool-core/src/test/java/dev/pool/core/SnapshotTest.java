@@ -156,4 +156,14 @@ class SnapshotTest extends PoolFixture {
 
         assertOutcomes(pool, Map.of(SUCCEEDED, 100_000));
     }
+
+    @Test
+    void announcesOtherOnceATaskIsCountedThere() {
+        PoolExecutor pool = build(builder());
+        pool.onTaskName(events::add);
+
+        pool.execute(TaskOptions.named(TaskStats.OTHER), NOTHING);
+
+        assertThat(events).containsExactly(TaskStats.UNNAMED, TaskStats.OTHER);
+    }
 }
