@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param <E> the type of the elements
  */
 public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueue<E> {
-    private static final long LINGER_NANOS_PER_ELEMENT = 100;
+    private static final long LINGER_NANOS_PER_ELEMENT = 50;
     private static final long MOST_LINGER_NANOS = 5_000;
 
     private final Slots<E> slots;

@@ -39,16 +39,10 @@ final class Account {
         direct.getAndIncrement(ENDED + outcome.ordinal());
     }
 
-    /** Adds one line of a {@link Recorder}. What is negative is absent. */
-    void fold(int outcome, int slice, long waitNanos, long runNanos) {
+    /** Adds outcomes that a worker has logged, given by ordinal. A negative one is absent. */
+    void fold(int outcome, int count) {
         if (outcome >= 0) {
-            folded[outcome]++;
-        }
-        if (waitNanos >= 0) {
-            waits.add(slice, waitNanos);
-        }
-        if (runNanos >= 0) {
-            runs.add(slice, runNanos);
+            folded[outcome] += count;
         }
     }
 

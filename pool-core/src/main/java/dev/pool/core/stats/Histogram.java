@@ -21,7 +21,9 @@ final class Histogram {
             buckets = Arrays.copyOf(buckets, bucket + STEPS);
         }
         buckets[bucket]++;
-        max = Math.max(max, nanos);
+        if (nanos > max) {
+            max = nanos;
+        }
     }
 
     private static long middleOf(int bucket) {

@@ -27,19 +27,34 @@ final class RecentTimes {
         return (int) (nanoTime >> SLICE_SHIFT);
     }
 
-    void add(int slice, long nanos) {
-        count++;
-        totalNanos += (double) nanos;
+    /** Adds every {@code step}th duration in a range of {@code nanos}, but none that is negative. */
+    void addAll(int slice, long[] nanos, int from, int to, int step) {
+        Histogram histogram = null;
+        long added = 0;
+        long sum = 0;
+        for (int at = from; at < to; at += step) {
+            if (nanos[at] >= 0) {
+                histogram = histogram != null ? histogram : histogramOf(slice);
+                histogram.add(nanos[at]);
+                added++;
+                sum += nanos[at];
+            }
+        }
+        count += added;
+        totalNanos += (double) sum;
+    }
+
+    private Histogram histogramOf(int slice) {
         int index = slice & (RING - 1);
         Histogram histogram = histograms[index];
         if (slices[index] != slice) {
             if (slices[index] - slice > 0 && !histogram.isEmpty()) {
-                return; // It sat in an idle worker's recorder until it was out of the window.
+                return new Histogram(); // These sat in an idle worker's recorder until they were out of the window.
             }
             slices[index] = slice;
             histogram.clear();
         }
-        histogram.add(nanos);
+        return histogram;
     }
 
     /** The histogram of the window that ends at {@code nanoTime}. */

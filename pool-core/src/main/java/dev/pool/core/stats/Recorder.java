@@ -32,14 +32,22 @@ public final class Recorder {
             longs[0] = 1;
         }
 
-        /** The acquire pairs with the release in {@link Recorder#append}. Needs the lock. */
+        /**
+         * Takes each run of lines with one header together. The acquire pairs with the release in {@link
+         * Recorder#append}. Needs the lock.
+         */
         void foldInto(Statistics statistics) {
             int end = (int) (long) LONGS.getAcquire(longs, 0);
-            for (int at = folded; at < end; at += LINE) {
-                long header = longs[at];
-                int name = (int) header >>> Byte.SIZE;
-                int outcome = (byte) header;
-                statistics.account(name).fold(outcome, (int) (header >> Integer.SIZE), longs[at + 1], longs[at + 2]);
+            for (int from = folded, to = from; from < end; from = to) {
+                long header = longs[from];
+                while (to < end && longs[to] == header) {
+                    to += LINE;
+                }
+                Account account = statistics.account((int) header >>> Byte.SIZE);
+                int slice = (int) (header >> Integer.SIZE);
+                account.fold((byte) header, (to - from) / LINE);
+                account.waits.addAll(slice, longs, from + 1, to, LINE);
+                account.runs.addAll(slice, longs, from + 2, to, LINE);
             }
             folded = end;
         }
