@@ -40,7 +40,7 @@ record Plan(
             """.formatted(Ids.all(Row.class), Ids.all(Contestant.class));
 
     private enum Mode {
-        QUICK(3, 600),
+        QUICK(2, 600),
         FULL(6, 1000),
         REPORT(0, 1);
 
