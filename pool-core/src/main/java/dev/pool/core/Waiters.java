@@ -42,7 +42,9 @@ import org.jspecify.annotations.Nullable;
 final class Waiters {
     static final long FOREVER = Long.MAX_VALUE;
 
-    private static final long SETTLED_NANOS = 500_000;
+    /** How long a consumer must have slept to be sure of its place at the front. */
+    static final long SETTLED_NANOS = 500_000;
+
     private static final int MOST_PASSED = 2;
     private static final VarHandle SPINNING = Handles.field(MethodHandles.lookup(), "spinning", boolean.class);
 

@@ -129,10 +129,12 @@ class TaskQueueTest {
     }
 
     @Test
-    void theNewestConsumerIsWokenFirst() {
+    void theNewestSettledConsumerIsWokenFirst() {
         TaskQueue<String> queue = new TaskQueue<>(1);
         Future<String> older = blocked(queue::take);
         Future<String> newer = blocked(queue::take);
+        long asleepBy = System.nanoTime();
+        Waits.eventually(() -> assertThat(System.nanoTime() - asleepBy).isGreaterThan(Waiters.SETTLED_NANOS));
 
         queue.add("first");
         assertThat(resultOf(newer)).isEqualTo("first");
