@@ -24,6 +24,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <oldest-boot.version>3.5.16</oldest-boot.version>
     <newest-boot.version>4.2.0</newest-boot.version>
+    <archunit.version>1.5.1</archunit.version>
     <!-- A module is published if it sets this to false and names itself in module.name. -->
     <unpublished>true</unpublished>
     <module.name>dev.pool.unpublished</module.name>
