@@ -5,9 +5,14 @@ import static dev.pool.core.settings.SettingText.quote;
 import dev.pool.spring.properties.PoolConfigurationException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,73 +25,97 @@ import org.springframework.beans.factory.config.EmbeddedValueResolver;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.scheduling.annotation.Async;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** Finds at startup what would otherwise fail at a method's first call, or never show at all. */
 final class AsyncMethodsCheck {
     private final ConfigurableListableBeanFactory beans;
 
-    /** Null while no bean has an asynchronous proxy, as under lazy initialization. */
-    private final @Nullable SpringAsync spring;
-
-    /** Whether AspectJ has woven {@code @Async} into the classes, which leaves no interceptor to stand in for. */
-    private final boolean woven;
-
-    AsyncMethodsCheck(ConfigurableListableBeanFactory beans, @Nullable SpringAsync spring, boolean woven) {
+    AsyncMethodsCheck(ConfigurableListableBeanFactory beans) {
         this.beans = beans;
-        this.spring = spring;
-        this.woven = woven;
     }
 
-    void check(Class<?> beanClass) {
-        if (AnnotationUtils.isCandidateClass(beanClass, List.of(Async.class, PoolTask.class))) {
+    /**
+     * Checks the application's classes, including those of lazy and scoped beans, none of which it creates.
+     *
+     * @param proxied the classes behind the asynchronous proxies, which a bean's type may not reveal
+     */
+    void checkAll(Collection<Class<?>> proxied) {
+        Set<Class<?>> classes = new HashSet<>(proxied);
+        for (String name : beans.getBeanDefinitionNames()) {
+            Class<?> type = beans.getBeanDefinition(name).isAbstract() ? null : beans.getType(name, false);
+            if (type != null && !Proxy.isProxyClass(type) && !isFramework(ClassUtils.getUserClass(type))) {
+                classes.add(ClassUtils.getUserClass(type));
+            }
+        }
+        for (Class<?> beanClass : classes) {
             for (Method method : methodsOf(beanClass)) {
-                if (!Modifier.isStatic(method.getModifiers()) && !Modifier.isPrivate(method.getModifiers())) {
-                    check(beanClass, method);
-                }
+                check(beanClass, method);
             }
         }
     }
 
+    /** These make up most of a context, and reading all their methods would slow every start. */
+    private static boolean isFramework(Class<?> type) {
+        return type.getName().startsWith("org.springframework.")
+                || type.getName().startsWith("io.micrometer.");
+    }
+
+    /** Those that a proxy can intercept, and that have {@code @Async} or a {@code @PoolTask} of their own. */
+    private static List<Method> methodsOf(Class<?> beanClass) {
+        List<Method> marked = new ArrayList<>();
+        for (Method method : declaredBy(beanClass)) {
+            if (!Modifier.isStatic(method.getModifiers())
+                    && !Modifier.isPrivate(method.getModifiers())
+                    && (asyncOf(method) != null || AnnotatedElementUtils.hasAnnotation(method, PoolTask.class))) {
+                marked.add(method);
+            }
+        }
+        return marked;
+    }
+
     /** A lazy bean that is never used may mention classes that are absent, and that is no reason to stop. */
-    private static Method[] methodsOf(Class<?> beanClass) {
+    private static Method[] declaredBy(Class<?> beanClass) {
         try {
-            return ReflectionUtils.getUniqueDeclaredMethods(beanClass, ReflectionUtils.USER_DECLARED_METHODS);
+            return AnnotationUtils.isCandidateClass(beanClass, List.of(Async.class, PoolTask.class))
+                    ? ReflectionUtils.getUniqueDeclaredMethods(beanClass, ReflectionUtils.USER_DECLARED_METHODS)
+                    : new Method[0];
         } catch (IllegalStateException unreadable) {
             return new Method[0];
         }
     }
 
+    private static @Nullable Async asyncOf(Method method) {
+        return TaskControls.find(Async.class, method.getDeclaringClass(), method);
+    }
+
     private void check(Class<?> beanClass, Method method) {
-        Async async = TaskControls.find(Async.class, method.getDeclaringClass(), method);
-        if (async == null) {
-            if (AnnotatedElementUtils.hasAnnotation(method, PoolTask.class) && !isOtherwiseAsync(beanClass, method)) {
-                throw new PoolConfigurationException(
-                        "@PoolTask on " + TaskControls.label(beanClass, method)
-                                + " has no effect: the method is not @Async.",
-                        "Add @Async, or remove @PoolTask.");
-            }
+        TaskControls controls = new TaskControls(beanClass, method, beans);
+        String qualifier = qualifierOf(method);
+        Executor named = qualifier.isEmpty() ? null : executor(qualifier, controls.label);
+        if (!controls.isAnnotated()) {
             return;
         }
-        TaskControls controls = new TaskControls(beanClass, method, beans);
-        if (woven && controls.isAnnotated()) {
+        if (SpringAsync.isWoven(beans)) {
             throw new PoolConfigurationException(
                     "@PoolTask on " + controls.label + " has no effect under @EnableAsync(mode = ASPECTJ).",
                     "Use the default mode, or submit the task to the pool with TaskOptions.");
         }
-        String qualifier = async.value().isEmpty()
-                ? ""
-                : Objects.requireNonNullElse(new EmbeddedValueResolver(beans).resolveStringValue(async.value()), "");
-        if (!qualifier.isEmpty()) {
-            controls.requireHonouredBy(executor(qualifier, controls.label));
-        } else if (spring != null && controls.isAnnotated()) {
-            controls.requireHonouredBy(spring.executorOf(method));
+        SpringAsync spring = SpringAsync.serving(beanClass, method, beans);
+        if (spring == null) {
+            throw new PoolConfigurationException(
+                    "@PoolTask on " + controls.label + " has no effect: the method is not @Async.",
+                    "Add @Async, or the annotation that @EnableAsync names in its place, or remove @PoolTask.");
         }
+        controls.requireHonouredBy(named != null ? named : spring.executorOf(method));
     }
 
-    /** Spring also knows Jakarta's annotations, and one that {@code @EnableAsync} names. */
-    private boolean isOtherwiseAsync(Class<?> beanClass, Method method) {
-        return spring != null && spring.pointcut.getMethodMatcher().matches(method, beanClass);
+    private String qualifierOf(Method method) {
+        Async async = asyncOf(method);
+        return async == null || async.value().isEmpty()
+                ? ""
+                : Objects.requireNonNullElse(new EmbeddedValueResolver(beans).resolveStringValue(async.value()), "");
     }
 
     private Executor executor(String qualifier, String label) {

@@ -5,16 +5,22 @@ import java.lang.reflect.Method;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
 import org.springframework.aop.Pointcut;
+import org.springframework.aop.framework.AdvisedSupport;
 import org.springframework.aop.interceptor.AsyncExecutionAspectSupport;
 import org.springframework.aop.interceptor.AsyncExecutionInterceptor;
 import org.springframework.aot.hint.ExecutableMode;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.core.task.TaskExecutor;
+import org.springframework.scheduling.annotation.AsyncAnnotationAdvisor;
+import org.springframework.scheduling.annotation.AsyncAnnotationBeanPostProcessor;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
+import org.springframework.scheduling.config.TaskManagementConfigUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.util.StringUtils;
 
@@ -42,10 +48,51 @@ final class SpringAsync {
     final Pointcut pointcut;
     private final ListableBeanFactory beans;
 
-    SpringAsync(AsyncExecutionInterceptor interceptor, Pointcut pointcut, ListableBeanFactory beans) {
+    private SpringAsync(AsyncExecutionInterceptor interceptor, Pointcut pointcut, ListableBeanFactory beans) {
         this.interceptor = interceptor;
         this.pointcut = pointcut;
         this.beans = beans;
+    }
+
+    /** Null unless the advisor is Spring's for {@code @Async}. */
+    static @Nullable SpringAsync of(Advisor advisor, ListableBeanFactory beans) {
+        return advisor instanceof AsyncAnnotationAdvisor async
+                        && async.getAdvice() instanceof AsyncExecutionInterceptor interceptor
+                ? new SpringAsync(interceptor, async.getPointcut(), beans)
+                : null;
+    }
+
+    /**
+     * What would serve a method, or null if Spring would not make it asynchronous. No bean or proxy need exist: Spring's
+     * processor adds its advisor to any proxy configuration that it is shown, if that names an eligible class.
+     */
+    static @Nullable SpringAsync serving(Class<?> beanClass, Method method, ListableBeanFactory beans) {
+        AdvisedSupport probe = new AdvisedSupport();
+        probe.setTargetClass(beanClass);
+        for (String processor : processors(beans)) {
+            beans.getBean(processor, BeanPostProcessor.class).postProcessAfterInitialization(probe, beanClass.getName());
+        }
+        for (Advisor advisor : probe.getAdvisors()) {
+            SpringAsync spring = of(advisor, beans);
+            if (spring != null && spring.pointcut.getMethodMatcher().matches(method, beanClass)) {
+                return spring;
+            }
+        }
+        return null;
+    }
+
+    /** Whether {@code @EnableAsync} is in force, in its default mode. */
+    static boolean makesProxies(ListableBeanFactory beans) {
+        return processors(beans).length > 0;
+    }
+
+    /** Whether AspectJ has woven {@code @Async} into the classes, which leaves no interceptor to stand in for. */
+    static boolean isWoven(ListableBeanFactory beans) {
+        return beans.containsBean(TaskManagementConfigUtils.ASYNC_EXECUTION_ASPECT_BEAN_NAME);
+    }
+
+    private static String[] processors(ListableBeanFactory beans) {
+        return beans.getBeanNamesForType(AsyncAnnotationBeanPostProcessor.class, false, false);
     }
 
     private static Method method(String name, Class<?>... parameters) {

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pool.core.stats.TaskStats;
 import dev.pool.spring.Apps;
 import dev.pool.spring.Gate;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -24,6 +26,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
@@ -263,5 +267,41 @@ class PoolTaskTest {
     void aLazyBeansMissingExecutorStopsStartupToo() {
         app.withBean(Reports.class, Reports::new, definition -> definition.setLazyInit(true))
                 .run(context -> assertMistake(context).contains("@Async('reports')", "names no executor"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("mistakes")
+    void whatCannotBeHonouredStopsStartupThoughTheBeanIsLazy(Class<?> bean, String property, List<String> words) {
+        lazily(app, bean)
+                .withPropertyValues(property)
+                .run(context -> assertMistake(context).contains(words));
+    }
+
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface Background {}
+
+    @EnableAsync(annotation = Background.class)
+    static class OwnAnnotation {}
+
+    static class Backups {
+        @Background
+        @PoolTask(priority = 1)
+        public void run() {}
+    }
+
+    @Test
+    void aLazyBeanWithTheApplicationsOwnAsyncAnnotationIsCheckedAndNotCreated() {
+        ApplicationContextRunner backups = lazily(Apps.STARTER.withUserConfiguration(OwnAnnotation.class), Backups.class);
+        backups.run(context -> assertMistake(context).contains("Backups.run", "pool.queue-type to priority"));
+        backups.withPropertyValues("pool.queue-type=priority")
+                .run(context -> assertThat(context.getBeanFactory().containsSingleton("lazy"))
+                        .isFalse());
+    }
+
+    private static ApplicationContextRunner lazily(ApplicationContextRunner runner, Class<?> bean) {
+        RootBeanDefinition definition = new RootBeanDefinition(bean);
+        definition.setLazyInit(true);
+        return runner.withInitializer(
+                context -> ((BeanDefinitionRegistry) context).registerBeanDefinition("lazy", definition));
     }
 }
