@@ -56,6 +56,19 @@ final class AsyncMethodsCheck {
         }
     }
 
+    /** Throws if the class has a {@code @PoolTask}, for a bean whose proxy cannot take the pools' interceptor. */
+    static void refusePoolTaskOnFrozen(String bean, Class<?> beanClass) {
+        for (Method method : methodsOf(beanClass)) {
+            if (TaskControls.find(PoolTask.class, beanClass, method) != null) {
+                throw new PoolConfigurationException(
+                        "@PoolTask on " + TaskControls.label(beanClass, method)
+                                + " has no effect: the proxy of the bean " + quote(bean) + " is frozen.",
+                        "Remove setFrozen(true) from whatever makes that proxy, or remove @PoolTask and submit the"
+                                + " task to the pool with TaskOptions.");
+            }
+        }
+    }
+
     /** These make up most of a context, and reading all their methods would slow every start. */
     private static boolean isFramework(Class<?> type) {
         return type.getName().startsWith("org.springframework.")

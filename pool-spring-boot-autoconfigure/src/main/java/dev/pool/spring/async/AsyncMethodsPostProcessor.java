@@ -22,6 +22,14 @@ import org.springframework.util.ClassUtils;
 public final class AsyncMethodsPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
     private record Replaced(Advisor original, Class<?> beanClass) {}
 
+    /** Known by its type, since asking other advisors for their advice can create beans. */
+    @SuppressWarnings("serial")
+    private static final class StandIn extends DefaultPointcutAdvisor {
+        StandIn(SpringAsync spring, Class<?> beanClass, ConfigurableListableBeanFactory beans) {
+            super(spring.pointcut, new PoolInterceptor(spring, beanClass, beans));
+        }
+    }
+
     private final ConfigurableListableBeanFactory beans;
 
     /** Shared by all beans of a class, so that prototypes do not work out their methods again. */
@@ -38,25 +46,41 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
-        adopt(bean);
+        adopt(bean, beanName);
         return bean;
     }
 
-    /** Another processor may have put a proxy of its own around the asynchronous one. */
-    private void adopt(@Nullable Object bean) {
+    /** Another processor may have put a proxy of its own around the asynchronous one, or inside it. */
+    private void adopt(@Nullable Object bean, String name) {
+        boolean asynchronous = false;
+        Advised frozen = null;
         for (Object layer = bean; layer instanceof Advised proxy; layer = AopProxyUtils.getSingletonTarget(layer)) {
-            for (Advisor advisor : proxy.getAdvisors()) {
-                SpringAsync spring = SpringAsync.of(advisor, beans);
-                if (spring != null && !proxy.isFrozen()) {
-                    Replaced replaced = new Replaced(advisor, classOf(proxy));
-                    proxy.replaceAdvisor(advisor, replacements.computeIfAbsent(replaced, key -> advisor(spring, key)));
-                }
+            asynchronous |= adoptLayer(proxy, name);
+            if (proxy.isFrozen() && AopProxyUtils.getSingletonTarget(proxy) != null) {
+                frozen = proxy;
             }
+        }
+        // Spring cannot add its advisor to a frozen proxy, nor see @Async through one that has only the interfaces.
+        if (frozen != null && !asynchronous && SpringAsync.makesProxies(beans)) {
+            AsyncMethodsCheck.refusePoolTaskOnFrozen(name, classOf(frozen));
         }
     }
 
-    private Advisor advisor(SpringAsync spring, Replaced replaced) {
-        return new DefaultPointcutAdvisor(spring.pointcut, new PoolInterceptor(spring, replaced.beanClass(), beans));
+    /** Returns whether this proxy makes calls asynchronous. */
+    private boolean adoptLayer(Advised proxy, String name) {
+        boolean asynchronous = false;
+        for (Advisor advisor : proxy.getAdvisors()) {
+            SpringAsync spring = SpringAsync.of(advisor, beans);
+            if (spring != null && proxy.isFrozen()) {
+                AsyncMethodsCheck.refusePoolTaskOnFrozen(name, classOf(proxy));
+            } else if (spring != null) {
+                Advisor standIn = replacements.computeIfAbsent(
+                        new Replaced(advisor, classOf(proxy)), key -> new StandIn(spring, key.beanClass(), beans));
+                proxy.replaceAdvisor(advisor, standIn);
+            }
+            asynchronous |= spring != null || advisor instanceof StandIn;
+        }
+        return asynchronous;
     }
 
     @Override
@@ -65,7 +89,7 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
             return;
         }
         for (String name : beans.getBeanDefinitionNames()) {
-            adopt(beans.getSingleton(name)); // One that a post-processor needed was made before this could see it.
+            adopt(beans.getSingleton(name), name); // One that a post-processor needed was made before this one.
         }
         new AsyncMethodsCheck(beans)
                 .checkAll(replacements.keySet().stream()
