@@ -44,7 +44,9 @@ final class PoolInterceptor implements MethodInterceptor {
     }
 
     private MethodInterceptor route(Method method) {
-        TaskControls controls = new TaskControls(beanClass, method, beans);
+        // A proxy may answer a method that its target lacks, as a repository's does.
+        Class<?> owner = method.getDeclaringClass().isAssignableFrom(beanClass) ? beanClass : method.getDeclaringClass();
+        TaskControls controls = new TaskControls(owner, method, beans);
         Executor executor = spring.executorOf(method);
         controls.requireHonouredBy(executor);
         Submission submission = Submission.of(method);

@@ -10,6 +10,7 @@ import dev.pool.spring.properties.PoolConfigurationException;
 import dev.pool.spring.properties.SettingParser;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Executor;
@@ -18,6 +19,7 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.util.ClassUtils;
 
 /** The options of one method's tasks: its name, and what its {@link PoolTask} says. */
 final class TaskControls {
@@ -41,9 +43,20 @@ final class TaskControls {
     }
 
     static String label(Class<?> beanClass, Method method) {
-        Class<?> named =
-                beanClass.isAnonymousClass() || beanClass.isSynthetic() ? method.getDeclaringClass() : beanClass;
-        return named.getSimpleName() + "." + method.getName();
+        return namesake(beanClass, method.getName()).getSimpleName() + "." + method.getName();
+    }
+
+    /** An anonymous class has no name, and that of a lambda or a JDK proxy changes from run to run. */
+    private static Class<?> namesake(Class<?> type, String method) {
+        if (!type.isAnonymousClass() && !type.isSynthetic() && !Proxy.isProxyClass(type)) {
+            return type;
+        }
+        for (Class<?> implemented : type.getInterfaces()) {
+            if (ClassUtils.hasAtLeastOneMethodWithName(implemented, method)) {
+                return implemented;
+            }
+        }
+        return Objects.requireNonNullElse(type.getSuperclass(), type);
     }
 
     /** The method's own annotation, or else its class's. */

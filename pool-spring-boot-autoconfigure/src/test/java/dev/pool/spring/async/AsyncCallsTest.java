@@ -14,6 +14,7 @@ import dev.pool.spring.Apps;
 import dev.pool.spring.Gate;
 import dev.pool.spring.PoolTaskExecutor;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -29,13 +30,18 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.interceptor.AsyncUncaughtExceptionHandler;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
@@ -131,6 +137,41 @@ class AsyncCallsTest {
         app.withBean(Orders.class).run(context -> {
             assertThat(context.getBean(Store.class).save("order").get()).isEqualTo("order on task-1");
             assertThat(counts(context, Outcome.SUCCEEDED)).isEqualTo(Map.of("Orders.save", 1L));
+        });
+    }
+
+    interface Carrier {
+        @Async
+        Future<String> quote();
+    }
+
+    static Stream<Named<Carrier>> carriers() {
+        MethodInterceptor answer = call -> completedFuture("4.90");
+        ProxyFactory repository = new ProxyFactory(Carrier.class, answer);
+        repository.setTarget(new StringBuilder());
+        return Stream.of(
+                Named.of("a lambda", () -> completedFuture("4.90")),
+                Named.of("an anonymous class", new Carrier() {
+                    @Override
+                    public Future<String> quote() {
+                        return completedFuture("4.90");
+                    }
+                }),
+                Named.of("a JDK proxy, as of an HTTP client", (Carrier) Proxy.newProxyInstance(
+                        Carrier.class.getClassLoader(),
+                        new Class<?>[] {Carrier.class},
+                        (proxy, method, arguments) -> method.getDeclaringClass() == Object.class
+                                ? method.invoke(answer, arguments)
+                                : completedFuture("4.90"))),
+                Named.of("a proxy whose target lacks the method, as of a repository", (Carrier) repository.getProxy()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("carriers")
+    void namesATaskForItsInterfaceWhereNoNamedClassImplementsIt(Carrier carrier) {
+        app.withBean(Carrier.class, () -> carrier).run(context -> {
+            assertThat(context.getBean(Carrier.class).quote().get()).isEqualTo("4.90");
+            assertThat(counts(context, Outcome.SUCCEEDED)).isEqualTo(Map.of("Carrier.quote", 1L));
         });
     }
 
