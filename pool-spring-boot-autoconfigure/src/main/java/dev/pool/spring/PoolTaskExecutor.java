@@ -5,11 +5,16 @@ import dev.pool.core.TaskOptions;
 import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.Setting;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.event.ContextClosedEvent;
@@ -31,6 +36,9 @@ public class PoolTaskExecutor extends SpringSetters {
     private static final int PHASE = DEFAULT_PHASE - 1;
 
     private final transient Drain drain;
+
+    /** Whoever adds one then reads {@link #pool}, and whoever writes that then reads these, so none misses a pool. */
+    private final transient List<Consumer<String>> nameObservers = new CopyOnWriteArrayList<>();
 
     private transient volatile @Nullable ApplicationContext context;
     private transient volatile boolean running;
@@ -70,6 +78,26 @@ public class PoolTaskExecutor extends SpringSetters {
      */
     public PoolSettings settingsUnder(Map<Setting, Object> configured) {
         return blueprint.settingsUnder(configured);
+    }
+
+    /**
+     * Reports each name under which tasks are counted, as {@link PoolExecutor#onTaskName} does, and goes on when another
+     * {@link #initialize()} has replaced the pool.
+     *
+     * @param observer gets each name once
+     */
+    public void onTaskName(Consumer<String> observer) {
+        Set<String> reported = ConcurrentHashMap.newKeySet();
+        Consumer<String> once = name -> {
+            if (reported.add(name)) {
+                observer.accept(name);
+            }
+        };
+        nameObservers.add(once);
+        PoolExecutor current = pool;
+        if (current != null) {
+            current.onTaskName(once);
+        }
     }
 
     String keyPrefix() {
@@ -173,7 +201,12 @@ public class PoolTaskExecutor extends SpringSetters {
 
     @Override
     public void initialize() {
+        PoolExecutor before = pool;
         super.initialize();
+        PoolExecutor current = getThreadPoolExecutor();
+        if (current != before) {
+            nameObservers.forEach(current::onTaskName);
+        }
         drain.add(this);
     }
 

@@ -53,7 +53,7 @@ final class MeterSet {
         gauge("pool.utilization", "Running tasks as a share of max-size", MeterSet::utilization);
         timeGauge("pool.queue.oldest.wait", "Age of the oldest queued task", tags, PoolSnapshot::oldestWaitNanos);
         timeGauge("pool.task.longest.run", "Age of the oldest running task", tags, PoolSnapshot::longestRunNanos);
-        pool.getThreadPoolExecutor().onTaskName(this::registerTask);
+        pool.onTaskName(this::registerTask);
     }
 
     private void registerTask(String task) {

@@ -12,12 +12,14 @@ import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.TaskStats;
 import dev.pool.spring.Apps;
 import dev.pool.spring.PoolCustomizer;
+import dev.pool.spring.PoolTaskExecutor;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.search.RequiredSearch;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
@@ -61,6 +63,7 @@ class MetersTest {
                         "pool.executors.timed.core-size=1",
                         "pool.executors.fresh.core-size=1",
                         "pool.executors.names.core-size=1",
+                        "pool.executors.rebuilt.core-size=1",
                         "pool.executors.coded.core-size=1",
                         "pool.executors.buckets.histograms=true")
                 .run();
@@ -178,6 +181,24 @@ class MetersTest {
                         .count())
                 .isEqualTo(5);
         assertThat(registry.scrape()).contains("task=\"say \\\"7\\\"\\n\"");
+    }
+
+    @Test
+    void namesOldAndNewHaveMetersAfterASecondInitialize() throws Exception {
+        PoolTaskExecutor bean = Apps.pool(context, "rebuilt");
+        PoolExecutor first = bean.getThreadPoolExecutor();
+        bean.submit(TaskOptions.named("old"), () -> 1).get();
+        bean.setThreadNamePrefix("again-");
+        bean.initialize();
+        assertThat(bean.getThreadPoolExecutor()).isNotSameAs(first);
+
+        for (String task : List.of("old", "new")) {
+            bean.submit(TaskOptions.named(task), () -> 1).get();
+            assertThat(meter("pool.tasks.by.name", "rebuilt", "task", task, "outcome", "succeeded")
+                            .functionCounter()
+                            .count())
+                    .isEqualTo(1);
+        }
     }
 
     @Test
