@@ -3,6 +3,7 @@ package dev.pool.spring.async;
 import static dev.pool.core.settings.SettingText.quote;
 
 import dev.pool.spring.properties.PoolConfigurationException;
+import dev.pool.spring.properties.PoolProperties;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -145,8 +146,8 @@ final class AsyncMethodsCheck {
             throw new PoolConfigurationException(
                     subject + " names no executor. "
                             + (known.isEmpty() ? "There is none." : "There are " + known + "."),
-                    "Correct the name, or declare the pool with at least one key, such as pool.executors." + qualifier
-                            + ".core-size=2.");
+                    "Correct the name, or declare the pool with at least one key, such as "
+                            + PoolProperties.keyPrefix(qualifier) + "core-size=2.");
         }
     }
 }

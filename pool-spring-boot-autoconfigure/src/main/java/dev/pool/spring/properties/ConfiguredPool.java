@@ -31,7 +31,7 @@ public final class ConfiguredPool {
 
     /** {@return what stands before each of this pool's keys, such as {@code pool.executors.mail.}} */
     public String keyPrefix() {
-        return isDefault() ? "pool." : "pool.executors." + name + ".";
+        return PoolProperties.keyPrefix(name);
     }
 
     /** {@return the configured values, in a map that the caller may change} */

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindException;
@@ -23,6 +24,7 @@ public final class PoolProperties {
     /** The name of the default pool, and of its bean. */
     public static final String DEFAULT_POOL = "applicationTaskExecutor";
 
+    private static final Pattern PLAIN_NAME = Pattern.compile("[\\w-]+");
     private static final String BOOT_PREFIX = "spring.task.execution.";
 
     /** Boot's keys that the default pool obeys. An EnumMap, since the maximum must be read before the capacity. */
@@ -78,6 +80,19 @@ public final class PoolProperties {
     public static boolean isEnabled(Environment environment) {
         Bound enabled = Bound.of(Binder.get(environment), "pool.enabled", String.class);
         return enabled == null || enabled.value().toString().isBlank() || isOn(Entry.of(enabled.from(), environment));
+    }
+
+    /**
+     * Says what stands before each of a pool's keys.
+     *
+     * @param pool the pool's name
+     * @return such as {@code pool.executors.mail.}, with brackets around a name that Boot would not read without
+     */
+    public static String keyPrefix(String pool) {
+        if (pool.equals(DEFAULT_POOL)) {
+            return "pool.";
+        }
+        return PLAIN_NAME.matcher(pool).matches() ? "pool.executors." + pool + "." : "pool.executors[" + pool + "].";
     }
 
     /** {@return the default pool, whether or not the application has one, and then the named pools} */

@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ final class PropertyScan {
     private static final String IGNORE_UNKNOWN_KEYS = "ignore-unknown-keys";
     private static final int MOST_POOLS = 1000;
     private static final int LONGEST_NAME = 100;
+    private static final Pattern LINE_BREAKING = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
 
     /** The strongest entry for each setting of one pool. */
     static final class Found {
@@ -119,6 +121,11 @@ final class PropertyScan {
             throw new PoolConfigurationException(
                     "The pool name " + quote(name) + " has " + name.length() + " characters. " + entry.where(),
                     "Use 1 to " + LONGEST_NAME + ".");
+        }
+        // Messages spell out a pool's keys, and its threads bear its name, where neither can be quoted.
+        if (LINE_BREAKING.matcher(name).find()) {
+            throw new PoolConfigurationException(
+                    "The pool name " + quote(name) + " holds a control character or a line break.", "Remove it.");
         }
         Found found = named.computeIfAbsent(Key.fold(name), folded -> new Found(name));
         if (named.size() > MOST_POOLS) {
