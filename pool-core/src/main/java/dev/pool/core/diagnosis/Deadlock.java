@@ -29,7 +29,7 @@ final class Deadlock {
 
     private Deadlock() {}
 
-    static Finding describe(Timeline timeline, List<Wait> knot) {
+    static Finding describe(Timeline timeline, List<Wait> knot, String keyPrefix) {
         PoolSnapshot pool = timeline.now();
         boolean timed = knot.stream().anyMatch(Deadlock::isTimed);
         boolean inferred = knot.stream().anyMatch(Wait::inferred);
@@ -41,7 +41,7 @@ final class Deadlock {
         int tasks = pool.threads() + pool.queued();
         String fix = "Run " + quote(knot.get(0).awaited().name()) + " on a pool that waits for no other, or chain it"
                 + " with thenCompose instead of waiting. To free the pool this once, raise "
-                + Sizing.keys(pool.settings(), tasks) + ": it may take " + tasks + " threads, one for each task.";
+                + keyPrefix + Sizing.keys(pool.settings(), tasks) + ": it may take " + tasks + " threads, one for each task.";
         boolean lasting = !timed
                 && timeline.standstillNanos() >= Timeline.TREND
                 && knot.stream().allMatch(Deadlock::isSure);

@@ -27,7 +27,7 @@ final class Losses {
         return lost;
     }
 
-    static Optional<Finding> find(Timeline timeline) {
+    static Optional<Finding> find(Timeline timeline, String keyPrefix) {
         Stretch recent = timeline.recent();
         long lost = count(recent.last().outcomes()) - count(recent.first().outcomes());
         if (lost == 0) {
@@ -42,10 +42,10 @@ final class Losses {
                 + Words.time(Math.max(Timeline.RECENT, recent.nanos())) + ": " + ways + ". "
                 + quote(most.name())
                 + " makes up " + Words.percent(most.part()) + " of that.";
-        return Optional.of(new Finding(Finding.Kind.LOSING_TASKS, message, fix(recent)));
+        return Optional.of(new Finding(Finding.Kind.LOSING_TASKS, message, fix(recent, keyPrefix)));
     }
 
-    private static String fix(Stretch recent) {
+    private static String fix(Stretch recent, String keyPrefix) {
         if (recent.last().state() != RunState.RUNNING) {
             return "The pool has been shut down. Stop its submitters first.";
         }
@@ -53,17 +53,17 @@ final class Losses {
         List<String> fixes = new ArrayList<>();
         if (recent.ended(Outcome.REJECTED) + recent.ended(Outcome.DISCARDED) > 0) {
             fixes.add(
-                    "For bursts, raise queue-capacity (" + settings.queueCapacity() + "); for a steady load, max-size ("
-                            + settings.maxSize() + ")."
+                    "For bursts, raise " + keyPrefix + "queue-capacity (" + settings.queueCapacity()
+                            + "); for a steady load, max-size (" + settings.maxSize() + ")."
                             + switch (settings.rejectionPolicy()) {
                                 case ABORT, DISCARD, DISCARD_OLDEST ->
-                                    " To slow submitters down instead, set rejection-policy to block.";
-                                case BLOCK -> " To let submitters wait longer, raise block-timeout.";
+                                    " To slow submitters down instead, set " + keyPrefix + "rejection-policy to block.";
+                                case BLOCK -> " To let submitters wait longer, raise " + keyPrefix + "block-timeout.";
                                 case CALLER_RUNS -> "";
                             });
         }
         if (recent.ended(Outcome.EXPIRED) > 0) {
-            fixes.add("Tasks that expire need more threads, or a longer queue-timeout ("
+            fixes.add("Tasks that expire need more threads, or a longer " + keyPrefix + "queue-timeout ("
                     + limit(settings.queueTimeout()) + ") or run-timeout (" + limit(settings.runTimeout())
                     + "), on the pool or on the task.");
         }

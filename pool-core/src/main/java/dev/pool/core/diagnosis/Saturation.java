@@ -17,8 +17,8 @@ final class Saturation {
 
     private Saturation() {}
 
-    static Optional<Finding> find(Timeline timeline) {
-        return behindFor(Timeline.TREND, timeline).map(Saturation::describe);
+    static Optional<Finding> find(Timeline timeline, String keyPrefix) {
+        return behindFor(Timeline.TREND, timeline).map(stretch -> describe(stretch, keyPrefix));
     }
 
     /** Whether the pool is saturated or halfway there, so that its threads are worth sampling. */
@@ -46,14 +46,14 @@ final class Saturation {
         return stretch.arrived() - stretch.finished();
     }
 
-    private static Finding describe(Stretch stretch) {
+    private static Finding describe(Stretch stretch, String keyPrefix) {
         Stretch.Share hog = stretch.largest(Stretch::threadNanos);
         Sizing sizing = Sizing.of(stretch);
         String message = "Tasks arrive at " + Words.rate(stretch.perSecond(stretch.arrived())) + " and finish at "
                 + Words.rate(stretch.perSecond(stretch.finished())) + ". " + queue(stretch) + " "
                 + quote(hog.name()) + " holds " + Words.percent(hog.part()) + " of the thread time"
                 + sizing.activity() + ".";
-        return new Finding(Finding.Kind.SATURATED, message, sizing.advice(hog.name()));
+        return new Finding(Finding.Kind.SATURATED, message, sizing.advice(hog.name(), keyPrefix));
     }
 
     private static String queue(Stretch stretch) {

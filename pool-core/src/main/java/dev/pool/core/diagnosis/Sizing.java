@@ -61,7 +61,7 @@ record Sizing(Stretch stretch, boolean sampled, double computing, double contend
                 + (contending >= CONTENDED ? "wait for a lock or a permit" : computing >= 0.5 ? "compute" : "wait");
     }
 
-    String advice(String hog) {
+    String advice(String hog, String keyPrefix) {
         String otherwise = " Submit less, or make " + quote(hog) + " faster.";
         if (!stretch.threadsWereBusy()) {
             return "More threads would not help: some are idle, as when tasks wait for their key." + otherwise;
@@ -76,11 +76,11 @@ record Sizing(Stretch stretch, boolean sampled, double computing, double contend
         if (contending >= CONTENDED) {
             return "More threads would not help: they would queue for the same lock or permit." + otherwise;
         }
-        return size(otherwise);
+        return size(otherwise, keyPrefix);
     }
 
     /** By Little's law threads must grow as the arrivals exceed the finishes; the processors set the limit. */
-    private String size(String otherwise) {
+    private String size(String otherwise, String keyPrefix) {
         int threads = stretch.last().threads();
         int processors = stretch.observations().get(0).processors();
         double needed = Math.ceil(HEADROOM * stretch.busyThreads() * stretch.arrived() / stretch.finished());
@@ -90,7 +90,7 @@ record Sizing(Stretch stretch, boolean sampled, double computing, double contend
                     + otherwise;
         }
         int size = (int) Math.max(threads + 1, Math.min(Math.min(needed, useful), (double) LARGEST_STEP * threads));
-        return "Raise " + keys(stretch.last().settings(), size) + " to " + size
+        return "Raise " + keyPrefix + keys(stretch.last().settings(), size) + " to " + size
                 + (computing < 0.5 ? ", if what the tasks wait for can take that many at once." : ".")
                 + (size < needed ? " That alone will not keep up." + otherwise : "");
     }

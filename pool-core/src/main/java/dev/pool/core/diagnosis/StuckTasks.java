@@ -21,7 +21,7 @@ final class StuckTasks {
                 .toList();
     }
 
-    static Optional<Finding> find(Observation observation) {
+    static Optional<Finding> find(Observation observation, String keyPrefix) {
         PoolSnapshot pool = observation.snapshot();
         List<RunningTask> stuck = of(pool);
         if (stuck.isEmpty()) {
@@ -36,12 +36,12 @@ final class StuckTasks {
                 + (stuck.size() > 1 ? " In all, " + stuck.size() + " of " + pool.threads() + " threads are stuck." : "")
                 + (shown > 0 && shown < stuck.size() ? " The stacks are those of " + shown + "." : "");
         String fix = pool.settings().runTimeout().isZero()
-                ? "Give the call a timeout, or set run-timeout to interrupt such tasks."
+                ? "Give the call a timeout, or set " + keyPrefix + "run-timeout to interrupt such tasks."
                 : "Give the call a timeout: run-timeout ends only a task that heeds its interrupt.";
         return Optional.of(new Finding(
                 Finding.Kind.STUCK_TASK,
                 message,
-                fix + " If it is meant to take this long, raise stuck-after.",
+                fix + " If it is meant to take this long, raise " + keyPrefix + "stuck-after.",
                 false,
                 stacks));
     }

@@ -11,12 +11,12 @@ final class UnreachableMax {
 
     private UnreachableMax() {}
 
-    static Optional<Finding> find(Timeline timeline) {
+    static Optional<Finding> find(Timeline timeline, String keyPrefix) {
         int threads = timeline.now().threads();
         return timeline.heldFor(Timeline.TREND, pool -> pool.threads() <= threads && isHeldBack(pool))
                 .filter(stretch -> stretch.first().threads() == threads && stretch.threadsWereBusy())
                 .filter(stretch -> stretch.last().oldestWaitNanos() >= LONG_WAIT)
-                .map(stretch -> describe(stretch.last()));
+                .map(stretch -> describe(stretch.last(), keyPrefix));
     }
 
     private static boolean isHeldBack(PoolSnapshot pool) {
@@ -27,13 +27,13 @@ final class UnreachableMax {
                 && pool.threads() < settings.maxSize();
     }
 
-    private static Finding describe(PoolSnapshot pool) {
+    private static Finding describe(PoolSnapshot pool, String keyPrefix) {
         PoolSettings settings = pool.settings();
         return new Finding(
                 Finding.Kind.MAX_UNREACHABLE,
                 "The oldest task has waited " + Words.time(pool.oldestWaitNanos()) + " while the pool stays at "
                         + pool.threads() + " of its " + settings.maxSize() + " threads. It starts more only when the"
                         + " queue is full, and that holds " + pool.queued() + " of " + settings.queueCapacity() + ".",
-                "Set growth to threads-first, or raise core-size.");
+                "Set " + keyPrefix + "growth to threads-first, or raise core-size.");
     }
 }

@@ -19,6 +19,7 @@ import dev.pool.core.PoolBuilder;
 import dev.pool.core.diagnosis.Finding.Kind;
 import dev.pool.core.diagnosis.ThreadSample.Activity;
 import dev.pool.core.settings.Growth;
+import dev.pool.core.settings.RejectionPolicy;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.RunningTask.Awaited;
 import java.time.Duration;
@@ -236,6 +237,28 @@ class DiagnosisTest {
                 .extracting(Finding::fix)
                 .asString()
                 .contains("raise core-size: it may take 7 threads");
+    }
+
+    static Stream<Arguments> keysToChange() {
+        UnaryOperator<PoolBuilder> blocking = builder -> builder.rejectionPolicy(RejectionPolicy.BLOCK);
+        return Stream.of(
+                Arguments.of(selfWaiting(MAX_8).stall(3), "core-size"),
+                Arguments.of(pool(2).run(61, 0, 0), "run-timeout"),
+                Arguments.of(pool(2).run(61, 0, 0), "stuck-after"),
+                Arguments.of(pool(2).run(11, 30, 20), "core-size and max-size"),
+                Arguments.of(pool(2, MAX_8).run(1, 500, 20).run(10, 0, 20), "growth"),
+                Arguments.of(pool(2).end(1, Outcome.REJECTED).run(1, 1, 1), "queue-capacity"),
+                Arguments.of(pool(2).end(1, Outcome.REJECTED).run(1, 1, 1), "rejection-policy"),
+                Arguments.of(pool(2, blocking).end(1, Outcome.REJECTED).run(1, 1, 1), "block-timeout"),
+                Arguments.of(pool(2).end(1, Outcome.EXPIRED).run(1, 1, 1), "queue-timeout"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("keysToChange")
+    void aFixNamesItsKeyWithThePoolsPrefix(Model pool, String key) {
+        assertThat(Model.diagnose(name -> "pools." + name + ".", pool).get("a"))
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.fix()).contains(" pools.a." + key));
     }
 
     @Test

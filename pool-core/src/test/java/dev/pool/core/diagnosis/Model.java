@@ -64,11 +64,15 @@ final class Model {
     }
 
     static Map<String, List<Finding>> diagnose(Model... pools) {
+        return diagnose(name -> "", pools);
+    }
+
+    static Map<String, List<Finding>> diagnose(UnaryOperator<String> keyPrefixes, Model... pools) {
         Map<String, Timeline> timelines = new LinkedHashMap<>();
         for (Model pool : pools) {
             timelines.put(pool.settings.name(), pool.timeline);
         }
-        return Diagnosis.of(timelines);
+        return Diagnosis.of(timelines, keyPrefixes);
     }
 
     Model doing(Activity next) {

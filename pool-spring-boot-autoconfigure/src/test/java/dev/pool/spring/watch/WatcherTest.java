@@ -53,6 +53,7 @@ class WatcherTest {
             await().until(() -> gauge.value() == 0);
             assertThat(watcher.history("mail")).singleElement().satisfies(incident -> {
                 assertThat(incident.finding().message()).contains("'render'", "WatcherTest.java:");
+                assertThat(incident.finding().fix()).contains("raise pool.executors.mail.core-size and max-size");
                 assertThat(incident.cleared()).isAfter(incident.started());
             });
             assertThat(log.getAll())
