@@ -165,10 +165,8 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
 
     /** Generated code fixes which beans there are, though each pool still reads its values at startup. */
     private static void requireGenerated(PoolProperties properties, ListableBeanFactory beans) {
-        for (ConfiguredPool pool : properties.pools()) {
-            boolean wanted = !pool.isDefault() || properties.defaultPoolKey().isPresent();
-            if (wanted
-                    && !(beans.containsBean(pool.name()) && beans.isTypeMatch(pool.name(), PoolTaskExecutor.class))) {
+        for (ConfiguredPool pool : properties.declared()) {
+            if (!beans.containsBean(pool.name()) || !beans.isTypeMatch(pool.name(), PoolTaskExecutor.class)) {
                 throw new PoolConfigurationException(
                         "The keys " + pool.keyPrefix() + "* declare the pool " + quote(pool.name())
                                 + ", which did not exist when the application was processed ahead of time.",

@@ -98,12 +98,8 @@ public final class RefreshListener implements SmartApplicationListener {
         names = now;
     }
 
-    /** The default pool is always listed, so it counts only if one of its keys is set. */
     private static Set<String> names(PoolProperties properties) {
-        return properties.pools().stream()
-                .filter(pool -> !pool.isDefault() || properties.defaultPoolKey().isPresent())
-                .map(ConfiguredPool::name)
-                .collect(Collectors.toSet());
+        return properties.declared().stream().map(ConfiguredPool::name).collect(Collectors.toSet());
     }
 
     private void refresh(PoolTaskExecutor pool, ConfiguredPool configured) {

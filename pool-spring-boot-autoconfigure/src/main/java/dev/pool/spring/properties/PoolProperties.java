@@ -100,6 +100,13 @@ public final class PoolProperties {
         return List.copyOf(pools.values());
     }
 
+    /** {@return the pools that keys under <code>pool</code> ask for: the default one only if one of its own is set} */
+    public List<ConfiguredPool> declared() {
+        return pools.values().stream()
+                .filter(pool -> !pool.isDefault() || defaultPoolKey != null)
+                .toList();
+    }
+
     /**
      * Finds a pool's configuration.
      *
