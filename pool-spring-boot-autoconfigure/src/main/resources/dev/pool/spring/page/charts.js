@@ -1,7 +1,7 @@
 // The server keeps no series, so the charts show what this page has seen: at most five minutes, of every pool.
 
 import {byId, element, fromTemplate, setText} from './dom.js';
-import {LOST, clock, duration, short, sum} from './format.js';
+import {LOST, clock, duration, maximum, short, sum} from './format.js';
 
 const LONGEST_SECONDS = 300;
 const SHORTEST_SECONDS = 30;
@@ -17,7 +17,7 @@ const CHARTS = [
   {title: 'Threads', format: short, whole: true, stepped: true, series: [
     {label: 'Busy', colour: 'blue', fill: true, read: pool => pool.threads.active},
     {label: 'Started', colour: 'violet', read: pool => pool.threads.size},
-    {label: 'Max', colour: 'grey', dash: [4, 4], read: pool => pool.settings.maxSize}]},
+    {label: 'Max', colour: 'grey', dash: [4, 4], read: pool => maximum(pool.settings)}]},
   {title: 'Queue', format: short, whole: true, series: [
     {label: 'Waiting', colour: 'blue', fill: true, read: pool => pool.queue.size},
     {label: 'Oldest', format: duration, read: pool => pool.queue.oldestWaitMillis},

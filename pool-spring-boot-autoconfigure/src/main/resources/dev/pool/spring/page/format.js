@@ -30,6 +30,9 @@ export function moment(time) {
 /** A setting's key as in YAML. */
 export const key = camel => camel.replace(/[A-Z]/g, capital => `-${capital.toLowerCase()}`);
 
+/** A pool's max-size, or null if it has none, which the server writes as Java's largest int. */
+export const maximum = settings => settings.maxSize === 2 ** 31 - 1 ? null : settings.maxSize;
+
 export const LOST = ['rejected', 'discarded', 'expired'];
 
 export const sum = (counts, outcomes) => outcomes.reduce((total, outcome) => total + counts[outcome], 0);

@@ -4,7 +4,7 @@ import {Failure, readPools} from './api.js';
 import {record, showCharts} from './charts.js';
 import {byId, fromTemplate, setText, sync} from './dom.js';
 import {severityOf, showFindings, titleOf} from './findings.js';
-import {count, moment, plural, short} from './format.js';
+import {count, maximum, moment, plural, short} from './format.js';
 import {showTasks} from './tasks.js';
 import {showTuning} from './tuning.js';
 
@@ -42,15 +42,18 @@ function showLink(item, pool, current) {
   setText(link.querySelector('.name'), pool.name);
   const load = active + pool.queue.size ? `${short(active)} busy · ${short(pool.queue.size)} queued` : 'Idle';
   setText(link.querySelector('.note'), finding ? titleOf(finding) + (pool.findings[1] ? ` +${pool.findings.length - 1}` : '') : load);
-  link.querySelector('i').style.width = `${Math.min(100, 100 * active / pool.settings.maxSize)}%`;
+  const threads = maximum(pool.settings) ?? Math.max(1, pool.settings.coreSize, pool.threads.size); // As in pool.utilization.
+  link.querySelector('i').style.width = `${Math.min(100, 100 * active / threads)}%`;
 }
 
 function showTitle({name, state, settings}) {
   setText(byId('name'), name);
   setText(byId('state'), state.toLowerCase());
-  const most = plural(settings.maxSize, settings.virtualThreads ? 'virtual thread' : 'thread');
+  const noun = settings.virtualThreads ? 'virtual thread' : 'thread';
+  const most = plural(settings.maxSize, noun);
+  const range = maximum(settings) === null ? `or more ${noun}s` : `to ${most}`;
   setText(byId('summary'), [
-    settings.coreSize === settings.maxSize ? most : `${count(settings.coreSize)} to ${most}, ${settings.growth}`,
+    settings.coreSize === settings.maxSize ? most : `${count(settings.coreSize)} ${range}, ${settings.growth}`,
     settings.queueCapacity ? `${settings.queueType} queue of ${count(settings.queueCapacity)}` : 'no queue',
     `${settings.rejectionPolicy} when full`,
   ].join(' · '));

@@ -76,7 +76,7 @@ async function write(button, changes, done) {
     }
   } catch (failure) {
     if (!(failure instanceof Failure)) throw failure;
-    report(failure.message, failure);
+    if (shown.name === name) report(failure.message, failure);
   } finally {
     writing = false;
     showTuning(shown);

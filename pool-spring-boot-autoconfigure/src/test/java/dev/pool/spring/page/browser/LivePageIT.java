@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pool.core.PoolExecutor;
+import dev.pool.spring.Apps;
 import dev.pool.spring.page.SecuredApp;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -148,6 +149,32 @@ class LivePageIT {
             browser.awaitText("#settings", "core-size\n2");
             assertThat(browser.find("#tuning").isDisplayed()).isFalse();
             browser.screenshot("no-data");
+        }
+    }
+
+    @Test
+    void aPoolWithNoMaximumIsNotDrawnAgainstTwoBillionThreads() {
+        try (SecuredApp app = SecuredApp.servlet("pool.executors.mail.max-size=" + Integer.MAX_VALUE)) {
+            browser.open(app);
+            browser.awaitText("#summary", "2 or more threads");
+            browser.awaitText("#charts .legend", "Max\n–");
+        }
+    }
+
+    @Test
+    void aRefusalThatArrivesLateIsNotShownOnAnotherPool() {
+        try (SecuredApp app = SecuredApp.servlet()) {
+            browser.open(app);
+            browser.awaitText("#name", "mail");
+            browser.tabTo("[name=maxSize]");
+            browser.type("1");
+            browser.driver.executeScript(
+                    "document.forms.tuning.requestSubmit(); location.hash = 'applicationTaskExecutor'");
+
+            await().until(() -> browser.errors().toString().contains("400"));
+            Apps.defaultPool(app.context).execute(named("later"), () -> {});
+            browser.awaitText("#tasks", "later");
+            assertThat(browser.find("#outcome").getText()).isEmpty();
         }
     }
 
