@@ -12,6 +12,7 @@ import org.springframework.core.task.TaskRejectedException;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -65,6 +66,12 @@ class ShopController {
     @PostMapping("/password-reset")
     Map<String, String> resetPassword(@RequestParam String customer) throws InterruptedException, ExecutionException {
         return Map.of("mail", mail.sendPasswordReset(customer).get());
+    }
+
+    /** A full pool is overload and no bug, so the client is told to come back. */
+    @ExceptionHandler(TaskRejectedException.class)
+    ProblemDetail overloaded() {
+        return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, "The shop is busy. Try again shortly.");
     }
 
     @GetMapping("/balances")

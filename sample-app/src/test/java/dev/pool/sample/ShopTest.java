@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pool.sample.Http.Answer;
+import dev.pool.spring.PoolTaskExecutor;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -85,6 +87,26 @@ class ShopTest {
         assertThat(burst.join().number("steps.mail.done")).isEqualTo(300);
         assertThat(shop.delete("/actuator/pools/mail").number("settings.maxSize"))
                 .isEqualTo(16);
+    }
+
+    @Test
+    void aPasswordResetThatFindsTheQueueFullIsAskedToTryAgain() {
+        shop.post("/actuator/pools/mail", "{\"coreSize\": 1, \"maxSize\": 1, \"queueCapacity\": 1}");
+        PoolTaskExecutor mail = context.getBean("mail", PoolTaskExecutor.class);
+        await().until(() -> mail.getPoolSize() <= 1);
+        Semaphore gate = new Semaphore(0);
+        try {
+            mail.execute(gate::acquireUninterruptibly);
+            await().until(() -> mail.getActiveCount() == 1 && mail.getQueueSize() == 0);
+            mail.execute(gate::acquireUninterruptibly);
+
+            Answer answer = shop.post("/password-reset?customer=ada");
+            assertThat(answer.status()).isEqualTo(503);
+            assertThat(answer.<String>at("detail")).contains("Try again");
+        } finally {
+            gate.release(2);
+            shop.delete("/actuator/pools/mail");
+        }
     }
 
     @Test
