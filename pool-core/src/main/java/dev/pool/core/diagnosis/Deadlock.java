@@ -41,7 +41,8 @@ final class Deadlock {
         int tasks = pool.threads() + pool.queued();
         String fix = "Run " + quote(knot.get(0).awaited().name()) + " on a pool that waits for no other, or chain it"
                 + " with thenCompose instead of waiting. To free the pool this once, raise "
-                + keyPrefix + Sizing.keys(pool.settings(), tasks) + ": it may take " + tasks + " threads, one for each task.";
+                + keyPrefix + Sizing.keys(pool.settings(), tasks) + ": it may take " + tasks
+                + " threads, one for each task.";
         boolean lasting = !timed
                 && timeline.standstillNanos() >= Timeline.TREND
                 && knot.stream().allMatch(Deadlock::isSure);

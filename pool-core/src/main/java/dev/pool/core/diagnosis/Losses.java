@@ -52,15 +52,14 @@ final class Losses {
         PoolSettings settings = recent.last().settings();
         List<String> fixes = new ArrayList<>();
         if (recent.ended(Outcome.REJECTED) + recent.ended(Outcome.DISCARDED) > 0) {
-            fixes.add(
-                    "For bursts, raise " + keyPrefix + "queue-capacity (" + settings.queueCapacity()
-                            + "); for a steady load, max-size (" + settings.maxSize() + ")."
-                            + switch (settings.rejectionPolicy()) {
-                                case ABORT, DISCARD, DISCARD_OLDEST ->
-                                    " To slow submitters down instead, set " + keyPrefix + "rejection-policy to block.";
-                                case BLOCK -> " To let submitters wait longer, raise " + keyPrefix + "block-timeout.";
-                                case CALLER_RUNS -> "";
-                            });
+            fixes.add("For bursts, raise " + keyPrefix + "queue-capacity (" + settings.queueCapacity()
+                    + "); for a steady load, max-size (" + settings.maxSize() + ")."
+                    + switch (settings.rejectionPolicy()) {
+                        case ABORT, DISCARD, DISCARD_OLDEST ->
+                            " To slow submitters down instead, set " + keyPrefix + "rejection-policy to block.";
+                        case BLOCK -> " To let submitters wait longer, raise " + keyPrefix + "block-timeout.";
+                        case CALLER_RUNS -> "";
+                    });
         }
         if (recent.ended(Outcome.EXPIRED) > 0) {
             fixes.add("Tasks that expire need more threads, or a longer " + keyPrefix + "queue-timeout ("

@@ -45,7 +45,8 @@ final class PoolInterceptor implements MethodInterceptor {
 
     private MethodInterceptor route(Method method) {
         // A proxy may answer a method that its target lacks, as a repository's does.
-        Class<?> owner = method.getDeclaringClass().isAssignableFrom(beanClass) ? beanClass : method.getDeclaringClass();
+        Class<?> owner =
+                method.getDeclaringClass().isAssignableFrom(beanClass) ? beanClass : method.getDeclaringClass();
         TaskControls controls = new TaskControls(owner, method, beans);
         Executor executor = spring.executorOf(method);
         controls.requireHonouredBy(executor);

@@ -70,7 +70,8 @@ final class SpringAsync {
         AdvisedSupport probe = new AdvisedSupport();
         probe.setTargetClass(beanClass);
         for (String processor : processors(beans)) {
-            beans.getBean(processor, BeanPostProcessor.class).postProcessAfterInitialization(probe, beanClass.getName());
+            beans.getBean(processor, BeanPostProcessor.class)
+                    .postProcessAfterInitialization(probe, beanClass.getName());
         }
         for (Advisor advisor : probe.getAdvisors()) {
             SpringAsync spring = of(advisor, beans);

@@ -79,7 +79,8 @@ class FrozenProxyTest {
     @Test
     void aFrozenProxyIsLeftAloneWithoutPoolTaskOrWithAsyncOff() {
         app.withBean(Accounts.class, () -> frozen(new Plain(), false, new AsyncAnnotationAdvisor()))
-                .run(context -> assertThat(context.getBean(Accounts.class).post().get())
+                .run(context -> assertThat(
+                                context.getBean(Accounts.class).post().get())
                         .isNotEqualTo(Thread.currentThread().getName()));
         Apps.STARTER
                 .withBean(Accounts.class, () -> frozen(new Keyed(), false))

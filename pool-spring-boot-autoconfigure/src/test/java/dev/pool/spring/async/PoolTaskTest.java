@@ -291,7 +291,8 @@ class PoolTaskTest {
 
     @Test
     void aLazyBeanWithTheApplicationsOwnAsyncAnnotationIsCheckedAndNotCreated() {
-        ApplicationContextRunner backups = lazily(Apps.STARTER.withUserConfiguration(OwnAnnotation.class), Backups.class);
+        ApplicationContextRunner backups =
+                lazily(Apps.STARTER.withUserConfiguration(OwnAnnotation.class), Backups.class);
         backups.run(context -> assertMistake(context).contains("Backups.run", "pool.queue-type to priority"));
         backups.withPropertyValues("pool.queue-type=priority")
                 .run(context -> assertThat(context.getBeanFactory().containsSingleton("lazy"))
