@@ -21,6 +21,7 @@ import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.EmbeddedValueResolver;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -32,9 +33,11 @@ import org.springframework.util.ReflectionUtils;
 /** Finds at startup what would otherwise fail at a method's first call, or never show at all. */
 final class AsyncMethodsCheck {
     private final ConfigurableListableBeanFactory beans;
+    private final Collection<? extends BeanPostProcessor> processors;
 
-    AsyncMethodsCheck(ConfigurableListableBeanFactory beans) {
+    AsyncMethodsCheck(ConfigurableListableBeanFactory beans, Collection<? extends BeanPostProcessor> processors) {
         this.beans = beans;
+        this.processors = processors;
     }
 
     /**
@@ -116,7 +119,7 @@ final class AsyncMethodsCheck {
                     "@PoolTask on " + controls.label + " has no effect under @EnableAsync(mode = ASPECTJ).",
                     "Use the default mode, or submit the task to the pool with TaskOptions.");
         }
-        SpringAsync spring = SpringAsync.serving(beanClass, method, beans);
+        SpringAsync spring = SpringAsync.serving(beanClass, method, processors, beans);
         if (spring == null) {
             throw new PoolConfigurationException(
                     "@PoolTask on " + controls.label + " has no effect: the method is not @Async.",

@@ -1,5 +1,6 @@
 package dev.pool.spring.async;
 
+import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,7 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
             }
         }
         // Spring cannot add its advisor to a frozen proxy, nor see @Async through one that has only the interfaces.
-        if (frozen != null && !asynchronous && SpringAsync.makesProxies(beans)) {
+        if (frozen != null && !asynchronous && !SpringAsync.processors(beans).isEmpty()) {
             AsyncMethodsCheck.refusePoolTaskOnFrozen(name, classOf(frozen));
         }
     }
@@ -85,13 +86,14 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
 
     @Override
     public void afterSingletonsInstantiated() {
-        if (!SpringAsync.makesProxies(beans) && !SpringAsync.isWoven(beans)) {
+        Collection<? extends BeanPostProcessor> processors = SpringAsync.processors(beans);
+        if (processors.isEmpty() && !SpringAsync.isWoven(beans)) {
             return;
         }
         for (String name : beans.getBeanDefinitionNames()) {
             adopt(beans.getSingleton(name), name); // One that a post-processor needed was made before this one.
         }
-        new AsyncMethodsCheck(beans)
+        new AsyncMethodsCheck(beans, processors)
                 .checkAll(replacements.keySet().stream()
                         .<Class<?>>map(Replaced::beanClass)
                         .toList());

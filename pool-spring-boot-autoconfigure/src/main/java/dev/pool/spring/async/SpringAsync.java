@@ -2,6 +2,7 @@ package dev.pool.spring.async;
 
 import dev.pool.spring.PoolTaskExecutor;
 import java.lang.reflect.Method;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -66,13 +67,14 @@ final class SpringAsync {
      * What would serve a method, or null if Spring would not make it asynchronous. No bean or proxy need exist: Spring's
      * processor adds its advisor to any proxy configuration that it is shown, if that names an eligible class.
      */
-    static @Nullable SpringAsync serving(Class<?> beanClass, Method method, ListableBeanFactory beans) {
+    static @Nullable SpringAsync serving(
+            Class<?> beanClass,
+            Method method,
+            Collection<? extends BeanPostProcessor> processors,
+            ListableBeanFactory beans) {
         AdvisedSupport probe = new AdvisedSupport();
         probe.setTargetClass(beanClass);
-        for (String processor : processors(beans)) {
-            beans.getBean(processor, BeanPostProcessor.class)
-                    .postProcessAfterInitialization(probe, beanClass.getName());
-        }
+        processors.forEach(processor -> processor.postProcessAfterInitialization(probe, beanClass.getName()));
         for (Advisor advisor : probe.getAdvisors()) {
             SpringAsync spring = of(advisor, beans);
             if (spring != null && spring.pointcut.getMethodMatcher().matches(method, beanClass)) {
@@ -82,18 +84,15 @@ final class SpringAsync {
         return null;
     }
 
-    /** Whether {@code @EnableAsync} is in force, in its default mode. */
-    static boolean makesProxies(ListableBeanFactory beans) {
-        return processors(beans).length > 0;
+    /** Those that make asynchronous proxies: none without {@code @EnableAsync} in its default mode. Reads every bean. */
+    static Collection<AsyncAnnotationBeanPostProcessor> processors(ListableBeanFactory beans) {
+        return beans.getBeansOfType(AsyncAnnotationBeanPostProcessor.class, false, false)
+                .values();
     }
 
     /** Whether AspectJ has woven {@code @Async} into the classes, which leaves no interceptor to stand in for. */
     static boolean isWoven(ListableBeanFactory beans) {
         return beans.containsBean(TaskManagementConfigUtils.ASYNC_EXECUTION_ASPECT_BEAN_NAME);
-    }
-
-    private static String[] processors(ListableBeanFactory beans) {
-        return beans.getBeanNamesForType(AsyncAnnotationBeanPostProcessor.class, false, false);
     }
 
     private static Method method(String name, Class<?>... parameters) {

@@ -148,7 +148,7 @@ class AsyncCallsTest {
     static Stream<Named<Carrier>> carriers() {
         MethodInterceptor answer = call -> completedFuture("4.90");
         ProxyFactory repository = new ProxyFactory(Carrier.class, answer);
-        repository.setTarget(new StringBuilder());
+        repository.setTarget(new Object());
         return Stream.of(
                 Named.of("a lambda", () -> completedFuture("4.90")),
                 Named.of("an anonymous class", new Carrier() {
