@@ -154,7 +154,8 @@ class LivePageIT {
 
     @Test
     void aPoolWithNoMaximumIsNotDrawnAgainstTwoBillionThreads() {
-        try (SecuredApp app = SecuredApp.servlet("pool.executors.mail.max-size=" + Integer.MAX_VALUE)) {
+        try (SecuredApp app = SecuredApp.servlet(
+                "pool.executors.mail.max-size=" + Integer.MAX_VALUE, "pool.executors.mail.growth=queue-first")) {
             browser.open(app);
             browser.awaitText("#summary", "2 or more threads");
             browser.awaitText("#charts .legend", "Max\n–");
