@@ -14,16 +14,23 @@ final class Histogram {
 
     private long max;
 
-    void add(long nanos) {
-        int shift = Math.max(0, Long.SIZE - 1 - STEP_BITS - Long.numberOfLeadingZeros(nanos));
-        int bucket = shift * STEPS + (int) (nanos >>> shift);
-        if (bucket >= buckets.length) {
-            buckets = Arrays.copyOf(buckets, bucket + STEPS);
+    /** Adds every {@code step}th duration in a range of {@code nanos} but the negative ones. None is above {@code longest}. */
+    void addAll(long[] nanos, int from, int to, int step, long longest) {
+        if (bucketOf(longest) >= buckets.length) {
+            buckets = Arrays.copyOf(buckets, bucketOf(longest) + STEPS);
         }
-        buckets[bucket]++;
-        if (nanos > max) {
-            max = nanos;
+        max = Math.max(max, longest);
+        long[] counts = buckets;
+        for (int at = from; at < to; at += step) {
+            if (nanos[at] >= 0) {
+                counts[bucketOf(nanos[at])]++;
+            }
         }
+    }
+
+    private static int bucketOf(long nanos) {
+        int shift = Long.SIZE - 1 - STEP_BITS - Long.numberOfLeadingZeros(nanos | STEPS);
+        return shift * STEPS + (int) (nanos >>> shift);
     }
 
     private static long middleOf(int bucket) {

@@ -29,19 +29,21 @@ final class RecentTimes {
 
     /** Adds every {@code step}th duration in a range of {@code nanos}, but none that is negative. */
     void addAll(int slice, long[] nanos, int from, int to, int step) {
-        Histogram histogram = null;
         long added = 0;
         long sum = 0;
+        long longest = 0;
         for (int at = from; at < to; at += step) {
             if (nanos[at] >= 0) {
-                histogram = histogram != null ? histogram : histogramOf(slice);
-                histogram.add(nanos[at]);
                 added++;
                 sum += nanos[at];
+                longest = Math.max(longest, nanos[at]);
             }
         }
-        count += added;
-        totalNanos += (double) sum;
+        if (added > 0) {
+            count += added;
+            totalNanos += (double) sum;
+            histogramOf(slice).addAll(nanos, from, to, step, longest);
+        }
     }
 
     private Histogram histogramOf(int slice) {

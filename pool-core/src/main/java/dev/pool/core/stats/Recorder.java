@@ -17,39 +17,62 @@ public final class Recorder {
     private static final int FIRST_LINES = 2;
     private static final int MOST_LINES = 128;
 
-    /** Lines of three longs: a header, the wait and the run time. A negative time is absent. */
+    /**
+     * One line of three longs for each task: a header (slice, name, outcome), the wait and the run time. A negative
+     * outcome or time is absent. The last line may so far have only its name and outcome.
+     */
     static final class Page {
         private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
 
         /** Element 0 says where the lines end, and shares its cache line with nothing that others write. */
         private final long[] longs;
 
-        /** Where folding has got to. Guarded by the lock. */
-        private int folded = 1;
+        /** The first line whose outcome is not yet folded. Guarded by the lock, as is {@link #timesFolded}. */
+        private int outcomesFolded;
+
+        private int timesFolded;
 
         private Page(int lines) {
             longs = new long[1 + lines * LINE];
+            clear();
+        }
+
+        private void clear() {
+            outcomesFolded = 1;
+            timesFolded = 1;
             longs[0] = 1;
         }
 
-        /**
-         * Takes each run of lines with one header together. The acquire pairs with the release in {@link
-         * Recorder#append}. Needs the lock.
-         */
+        /** The acquire pairs with the release in {@link #endAt}. Needs the lock. */
         void foldInto(Statistics statistics) {
             int end = (int) (long) LONGS.getAcquire(longs, 0);
-            for (int from = folded, to = from; from < end; from = to) {
+            int whole = end - (end - 1) % LINE;
+            for (int from = timesFolded, to = from; from < whole; from = to) {
                 long header = longs[from];
-                while (to < end && longs[to] == header) {
+                while (to < whole && longs[to] == header) {
                     to += LINE;
                 }
-                Account account = statistics.account((int) header >>> Byte.SIZE);
+                Account account = foldOutcomes(statistics, header, to);
                 int slice = (int) (header >> Integer.SIZE);
-                account.fold((byte) header, (to - from) / LINE);
                 account.waits.addAll(slice, longs, from + 1, to, LINE);
                 account.runs.addAll(slice, longs, from + 2, to, LINE);
             }
-            folded = end;
+            timesFolded = whole;
+            if (whole < end) {
+                foldOutcomes(statistics, (long) LONGS.getOpaque(longs, whole), whole + LINE);
+            }
+        }
+
+        /** Counts the lines before {@code to}, of which all that are new have this header. */
+        private Account foldOutcomes(Statistics statistics, long header, int to) {
+            Account account = statistics.account((int) header >>> Byte.SIZE);
+            account.fold((byte) header, (to - outcomesFolded) / LINE);
+            outcomesFolded = to;
+            return account;
+        }
+
+        private void endAt(int end) {
+            LONGS.setRelease(longs, 0, (long) end);
         }
     }
 
@@ -63,40 +86,47 @@ public final class Recorder {
     }
 
     /**
-     * Logs an outcome whose times will follow.
+     * Logs the outcome of the running task ahead of its times, so that it counts before its future ends.
      *
      * @param name the name's number
      * @param outcome how the task ended
      */
     public void record(int name, Outcome outcome) {
-        record(name, outcome, -1, -1, 0);
+        Page open = openPage();
+        int at = (int) open.longs[0];
+        open.longs[at] = header(name, outcome);
+        open.endAt(at + 1);
     }
 
     /**
      * Logs a task that has returned.
      *
      * @param name the name's number
-     * @param outcome how it ended, or null if that has been logged
+     * @param outcome how it ended, or null if that has been logged or counted
      * @param waitNanos how long it waited, or -1 if that is not known
      * @param runNanos how long it ran
      * @param end when it returned
      */
-    @SuppressWarnings("EnumOrdinal")
     public void record(int name, @Nullable Outcome outcome, long waitNanos, long runNanos, long end) {
-        int code = outcome == null ? 0xFF : outcome.ordinal();
-        append((long) RecentTimes.sliceAt(end) << Integer.SIZE | (long) name << Byte.SIZE | code, waitNanos, runNanos);
-    }
-
-    private void append(long header, long waitNanos, long runNanos) {
-        long[] longs = page.longs;
-        if (longs[0] == longs.length) {
-            longs = turnPage().longs;
-        }
-        int at = (int) longs[0];
-        longs[at] = header;
+        Page open = openPage();
+        long[] longs = open.longs;
+        int begun = ((int) longs[0] - 1) % LINE;
+        int at = (int) longs[0] - begun;
+        long header = begun == 0 ? header(name, outcome) : longs[at];
+        Page.LONGS.setOpaque(longs, at, (long) RecentTimes.sliceAt(end) << Integer.SIZE | header);
         longs[at + 1] = waitNanos;
         longs[at + 2] = runNanos;
-        Page.LONGS.setRelease(longs, 0, (long) at + LINE);
+        open.endAt(at + LINE);
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private static long header(int name, @Nullable Outcome outcome) {
+        return (long) name << Byte.SIZE | (outcome == null ? 0xFF : outcome.ordinal());
+    }
+
+    private Page openPage() {
+        Page current = page;
+        return current.longs[0] < current.longs.length ? current : turnPage();
     }
 
     /** Pages start small and grow, since a virtual thread may live for one task. */
@@ -107,8 +137,7 @@ public final class Recorder {
             try {
                 statistics.foldLeftPages();
                 full.foldInto(statistics);
-                full.folded = 1;
-                full.longs[0] = 1;
+                full.clear();
                 return full;
             } finally {
                 statistics.lock.unlock();
