@@ -65,7 +65,6 @@ final class Admission {
     private boolean takeBack(Runnable entry) {
         boolean removed = backlog.remove(entry);
         if (removed) {
-            workers.startIfWanted();
             engine.afterRemoval();
         }
         return removed;
@@ -84,8 +83,8 @@ final class Admission {
             return Workers.Start.REFUSED;
         }
         Workers.Start start = workers.start(entry, now, bound);
-        if (start != Workers.Start.STARTED && entry instanceof Task task && task.options.key != null) {
-            backlog.endTurn(entry, false);
+        if (start != Workers.Start.STARTED && Task.keyed(entry) != null) {
+            backlog.endTurn(entry);
             workers.startIfWanted();
         }
         return start;

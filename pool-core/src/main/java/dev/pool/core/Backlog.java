@@ -28,7 +28,7 @@ interface Backlog {
     /** Returns false if the entry is not here, in which case whoever took it answers for it. */
     boolean remove(Runnable entry);
 
-    /** Whether a worker would find nothing to take. Tasks may still be waiting for their key. */
+    /** Whether a worker would find nothing to do. Tasks may still be waiting for their key. */
     boolean isEmpty();
 
     /** All waiting tasks. */
@@ -58,8 +58,11 @@ interface Backlog {
         return true;
     }
 
-    /** Frees the key of an entry that is not queued. With {@code mayKeep}, may return the next for the caller to run. */
-    default @Nullable Task endTurn(Runnable entry, boolean mayKeep) {
+    /** Frees the key, if any, of an entry that is not queued. */
+    default void endTurn(Runnable entry) {}
+
+    /** The same for a worker that goes on. It may return that worker's next entry, which saves it a poll. */
+    default @Nullable Runnable endTurnAndPoll(Task task, long runNanos, Receipt receipt) {
         return null;
     }
 }

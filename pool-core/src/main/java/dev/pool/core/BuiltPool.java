@@ -115,7 +115,7 @@ final class BuiltPool implements Pool {
             if (!walk.tryRemove()) {
                 return false;
             }
-            afterFreeing();
+            engine.afterFreeing();
             return end(entry, outcome);
         } finally {
             engine.termination.release();
@@ -125,13 +125,8 @@ final class BuiltPool implements Pool {
     /** Frees the place of a task that can no longer start on a worker. A worker that has it in hand will skip it. */
     void withdraw(Task task) {
         if (engine.backlog.remove(task)) {
-            afterFreeing();
+            engine.afterFreeing();
         }
-    }
-
-    void afterFreeing() {
-        engine.workers.startIfWanted(); // The next task of a key may have been queued.
-        engine.admission.signalRoom();
     }
 
     @Override

@@ -41,6 +41,11 @@ final class Chunk {
         return SLOT.compareAndSet(slots, slot, expected, value);
     }
 
+    /** For a slot that no other thread can change. */
+    void set(int slot, Object value) {
+        SLOT.setRelease(slots, slot, value);
+    }
+
     /** Written after the slot is won, so a reader that overtakes the producer sees 0: it has hardly waited. */
     void setTime(int slot, long nanoTime) {
         if (times != null) {

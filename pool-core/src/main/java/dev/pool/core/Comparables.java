@@ -37,7 +37,7 @@ final class Comparables {
     static int compare(Object left, Object right) {
         try {
             return ((Comparable<Object>) left).compareTo(right);
-        } catch (RuntimeException incomparable) {
+        } catch (Throwable incomparable) {
             return 0;
         }
     }

@@ -76,14 +76,14 @@ final class ConstructedPool implements Pool, Runner {
     @Override
     public boolean remove(Runnable task) {
         boolean removed = queue.remove(task);
-        engine.afterRemoval();
+        engine.termination.tryTerminate();
         return removed;
     }
 
     @Override
     public void purge() {
         queue.removeIf(task -> task instanceof Future<?> future && future.isCancelled());
-        engine.afterRemoval();
+        engine.termination.tryTerminate();
     }
 
     @Override

@@ -54,6 +54,10 @@ final class Desk extends Receipt {
         return lastEnd;
     }
 
+    long lastRunNanos() {
+        return lastEnd - since;
+    }
+
     void show(@Nullable Task running) {
         TASK.setRelease(this, running);
     }

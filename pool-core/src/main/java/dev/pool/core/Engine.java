@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
  * <p><b>No task is stranded.</b> Whoever queues an entry then reads the control word, and whoever changes the word (to
  * shut down, or to retire) then reads the backlog. One of the two sees the other, and sees to the entry.
  *
- * <p><b>Lock order:</b> the retuning lock, then {@link KeyOrder}'s, then a queue's. The locks of {@link Workers} and
+ * <p><b>Lock order:</b> the retuning lock, then a queue's. The locks of {@link Workers} and
  * {@link Waiters} are leaves. No hook, listener or future's callback runs under any of them.
  */
 final class Engine {
@@ -73,9 +73,15 @@ final class Engine {
         return after.settings();
     }
 
-    /** Call after an entry has left the backlog by any way but a worker's. */
-    void afterRemoval() {
+    /** Call after room or a key has come free, other than by a worker's poll. */
+    void afterFreeing() {
+        workers.startIfWanted(); // The next task of a key may have been queued.
         admission.signalRoom();
+    }
+
+    /** The same, if an entry has left the backlog while nothing holds off termination. */
+    void afterRemoval() {
+        afterFreeing();
         termination.tryTerminate();
     }
 }

@@ -1,5 +1,6 @@
 package dev.pool.core;
 
+import java.util.Collections;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
@@ -8,13 +9,12 @@ final class FifoBacklog implements Backlog {
     private final TaskQueue<Runnable> queue;
     private final KeyOrder keys;
 
+    /** Set for good before the first task with a key is queued. Until then, a walk has no keys to put in order. */
+    private volatile boolean hasKeys;
+
     FifoBacklog(TaskQueue<Runnable> queue) {
         this.queue = queue;
         this.keys = new KeyOrder(queue);
-    }
-
-    private static @Nullable Task keyed(Runnable entry) {
-        return entry instanceof Task task && task.options.key != null ? task : null;
     }
 
     @Override
@@ -24,15 +24,34 @@ final class FifoBacklog implements Backlog {
 
     @Override
     public boolean offer(Runnable entry, long now) {
-        if (entry instanceof Task task) {
-            return task.options.key == null ? queue.offer(task, 0) : keys.offer(task);
+        if (!(entry instanceof Task task)) {
+            return queue.offer(entry, now);
         }
-        return queue.offer(entry, now);
+        if (task.pinned && !hasKeys) {
+            hasKeys = true;
+        }
+        return queue.offer(task, 0);
     }
 
     @Override
     public @Nullable Runnable poll(Receipt receipt) {
-        Runnable entry = queue.poll(receipt);
+        return counted(take(receipt), receipt);
+    }
+
+    private @Nullable Runnable take(Receipt receipt) {
+        while (true) {
+            Runnable entry = queue.poll(receipt);
+            if (Task.keyed(entry) == null) {
+                return entry;
+            }
+            Task free = keys.poll(receipt);
+            if (free != null) {
+                return free;
+            }
+        }
+    }
+
+    private static @Nullable Runnable counted(@Nullable Runnable entry, Receipt receipt) {
         if (entry != null) {
             receipt.streak++;
         }
@@ -41,13 +60,13 @@ final class FifoBacklog implements Backlog {
 
     @Override
     public @Nullable Runnable await(Receipt receipt, long nanos) throws InterruptedException {
-        return queue.await(receipt, nanos);
+        return queue.await(() -> take(receipt), receipt, nanos);
     }
 
     @Override
     public boolean remove(Runnable entry) {
         if (entry instanceof Task task) {
-            return task.options.key == null ? queue.slots().remove(task) : keys.remove(task);
+            return task.pinned ? keys.remove(task) : queue.slots().remove(task);
         }
         return queue.removeFirst(queued -> queued == entry);
     }
@@ -88,8 +107,8 @@ final class FifoBacklog implements Backlog {
     /** The queue, then the tasks behind a key. */
     @Override
     public Walk walk() {
+        Iterator<Runnable> held = hasKeys ? keys.held() : Collections.emptyIterator();
         Slots<Runnable>.Scan queued = queue.slots().iterator();
-        Iterator<Runnable> held = keys.held();
         Iterator<Runnable> both = new Iterator<>() {
             @Override
             public boolean hasNext() {
@@ -106,13 +125,20 @@ final class FifoBacklog implements Backlog {
 
     @Override
     public boolean tryTakeTurn(Runnable entry) {
-        Task task = keyed(entry);
+        Task task = Task.keyed(entry);
         return task == null || keys.tryTakeTurn(task);
     }
 
     @Override
-    public @Nullable Task endTurn(Runnable entry, boolean mayKeep) {
-        Task task = keyed(entry);
-        return task == null ? null : keys.endTurn(task, mayKeep);
+    public void endTurn(Runnable entry) {
+        Task task = Task.keyed(entry);
+        if (task != null) {
+            keys.endTurn(task);
+        }
+    }
+
+    @Override
+    public @Nullable Runnable endTurnAndPoll(Task task, long runNanos, Receipt receipt) {
+        return counted(keys.endTurnAndPoll(task, runNanos, receipt), receipt);
     }
 }

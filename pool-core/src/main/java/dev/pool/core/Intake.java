@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what a user submits into an entry, and counts it as submitted. From then on it must get an outcome. */
 final class Intake {
+    /** Whether users' code gets hold of every task: through a decorator, or in a queue of its own. */
+    final boolean exposesTasks;
+
     private final BuiltPool pool;
     private final Engine engine;
     private final Statistics statistics;
@@ -26,10 +29,11 @@ final class Intake {
         this.statistics = pool.ledger.statistics;
         this.decorator = decorator;
         this.queueType = engine.settings().queueType();
+        this.exposesTasks = decorator != null || queueType == QueueType.CUSTOM;
         this.mayStayBare = decorator == null && engine.backlog.takesBareEntries();
     }
 
-    /** The {@code Runnable} itself if the pool has nothing to keep beside it, which saves an object and two CASes. */
+    /** The {@code Runnable} itself if the pool has nothing to keep beside it, which saves an object. */
     Runnable entryFor(TaskOptions options, Runnable given, long now) {
         Limits limits = engine.limits;
         boolean untimed = (limits.queueTimeoutNanos() | limits.runTimeoutNanos()) == 0;
@@ -73,11 +77,13 @@ final class Intake {
     }
 
     void check(TaskOptions options) {
-        if (options.priority != 0) {
-            require(QueueType.PRIORITY, "priority " + options.priority);
+        if (options.priority != 0 && queueType != QueueType.PRIORITY) {
+            throw unfit("priority " + options.priority, QueueType.PRIORITY);
         }
         if (options.key != null) {
-            require(QueueType.FIFO, "a key");
+            if (queueType != QueueType.FIFO) {
+                throw unfit("a key", QueueType.FIFO);
+            }
             pool.rejection.requireOrderKept();
         }
     }
@@ -95,12 +101,10 @@ final class Intake {
         return task;
     }
 
-    private void require(QueueType needed, String what) {
-        if (queueType != needed) {
-            throw new IllegalArgumentException(pool.ledger.alerts.subject + " cannot take a task with " + what
-                    + ": its queue-type is " + SettingText.of(queueType) + ". Set " + pool.keyPrefix + "queue-type to "
-                    + SettingText.of(needed) + ".");
-        }
+    private IllegalArgumentException unfit(String what, QueueType needed) {
+        return new IllegalArgumentException(pool.ledger.alerts.subject + " cannot take a task with " + what
+                + ": its queue-type is " + SettingText.of(queueType) + ". Set " + pool.keyPrefix + "queue-type to "
+                + SettingText.of(needed) + ".");
     }
 
     private Task decorated(Task task) {

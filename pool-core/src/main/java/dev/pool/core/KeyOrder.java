@@ -1,8 +1,6 @@
 package dev.pool.core;
 
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.locks.ReentrantLock;
@@ -11,107 +9,81 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs tasks with equal keys one at a time, in submission order.
  *
- * <p>Each key in use has a line of turns. The first is in the queue or running. The rest are <em>held</em> here, each
- * with a reservation of the queue's room. When the first ends, the second goes to the back of the queue, so a busy key
- * takes one worker at most and other keys pass it. A key with no turn has no entry.
+ * <p>A submitter only queues its task, and takes no lock. The task <em>joins</em> the line of its key later, when a
+ * worker reaches it or someone needs to know. It is {@linkplain Resident#pinned pinned} in the queue, so tasks join in
+ * the order in which they were queued.
  *
- * <p>One lock guards everything, and carries each task's writes to the next. Under it the queue's lock may be taken,
- * and a key's {@code equals} may run.
+ * <pre>
+ *   queued ──key is free──▶ first of its line ──taken──▶ running ──▶ ends its turn
+ *      │                            ▲
+ *      └─────key is busy──▶ held ───┘ the turn ahead has ended
+ * </pre>
+ *
+ * A held task is out of the queue and keeps its room there. When its turn comes, the same worker goes on with it until
+ * the key has had a {@linkplain #SLICE_NANOS slice}, and after that it goes to the back of the queue. So a busy key takes
+ * one worker at most, and other keys pass it.
+ *
+ * <p>The queue's lock guards everything, and carries each task's writes to the next. A key's {@code equals} runs under
+ * it.
  */
 final class KeyOrder {
-    /** A key with its hash taken once and outside the lock, so that a line is found again even if the key changes. */
-    private static final class Key {
-        private final Object value;
-        private final int hash;
-
-        Key(Object value) {
-            this.value = value;
-            this.hash = value.hashCode();
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Key that && value.equals(that.value);
-        }
-
-        @Override
-        public int hashCode() {
-            return hash;
-        }
-    }
-
-    private static final class Line {
-        final Key key;
-
-        @Nullable
-        Turn last;
-
-        Line(Key key) {
-            this.key = key;
-        }
-    }
-
-    private static final class Turn extends Chain.Link<Turn> {
-        final Task task;
-        final Line line;
-        final long arrival;
-
-        /** Null for the first of its line; any other is held. */
-        @Nullable
-        Turn ahead;
-
-        @Nullable
-        Turn behind;
-
-        Turn(Task task, Line line, long arrival) {
-            this.task = task;
-            this.line = line;
-            this.arrival = arrival;
-        }
-    }
-
-    /** A hash table never shrinks, so one that grew past this many keys is replaced when it empties. */
-    private static final int KEPT_TABLE = 1024;
+    /** Enough for tiny tasks to catch up after a delay. One at each pass of a long queue, they never would. */
+    private static final long SLICE_NANOS = 50_000;
 
     private final TaskQueue<Runnable> queue;
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Chain<Turn> arrivals = new Chain<>();
-    private Map<Key, Line> lines = new HashMap<>();
-    private boolean grown;
-    private long arrived;
+    private final Slots<Runnable> slots;
+    private final ReentrantLock lock;
+    private final Lines lines = new Lines();
+
+    /** The waiting turns that have lost their place in the queue, oldest first. */
+    private final Chain<Turn> passed = new Chain<>();
+
+    private long everPassed;
+
+    /** Every task before this index of the queue has joined. */
+    private long joinedBefore;
 
     KeyOrder(TaskQueue<Runnable> queue) {
         this.queue = queue;
+        this.slots = queue.slots();
+        this.lock = slots.lock;
     }
 
-    boolean offer(Task task) {
-        Key key = keyOf(task);
-        boolean first;
-        lock.lock();
+    /** Returns null on reaching the end of the queue, or an entry without a key. */
+    @Nullable
+    Task poll(Receipt receipt) {
+        slots.lockFor(receipt);
         try {
-            Line line = lines.get(key);
-            first = line == null;
-            if (!(first ? queue.slots().offer(task, 0) : queue.slots().reserve())) {
-                return false;
-            }
-            join(task, line == null ? open(key) : line);
+            return takeFree(receipt);
         } finally {
             lock.unlock();
         }
-        if (first) {
-            queue.signalConsumer();
+    }
+
+    /** Holds each task at the head of the queue whose key is busy, and takes the first whose key is not. */
+    private @Nullable Task takeFree(Receipt receipt) {
+        for (int held = 0; ; receipt.passed(++held)) {
+            Task task = Task.keyed(slots.peek(null));
+            if (task == null) {
+                return null;
+            }
+            Turn turn = task.node instanceof Turn joined ? joined : join(task);
+            slots.take(task);
+            if (turn.ahead == null) {
+                return stopWaiting(turn);
+            }
+            slots.reserve();
         }
-        return true;
     }
 
     /** Makes the task the first of its line without queueing it, if its key is free. */
     boolean tryTakeTurn(Task task) {
-        Key key = keyOf(task);
         lock.lock();
         try {
-            boolean free = !lines.containsKey(key);
+            joinAll();
+            boolean free = lines.isFree(task);
             if (free) {
-                join(task, open(key));
+                join(task);
             }
             return free;
         } finally {
@@ -119,111 +91,144 @@ final class KeyOrder {
         }
     }
 
-    private static Key keyOf(Task task) {
-        return new Key(Objects.requireNonNull(task.options.key));
-    }
-
-    private Line open(Key key) {
-        Line line = new Line(key);
-        lines.put(key, line);
-        grown |= lines.size() > KEPT_TABLE;
-        return line;
-    }
-
-    private void join(Task task, Line line) {
-        Turn turn = new Turn(task, line, arrived++);
-        turn.ahead = line.last;
-        if (line.last != null) {
-            line.last.behind = turn;
+    /** Joins all that are queued. No slot is looked at twice. */
+    private void joinAll() {
+        Slots<Runnable>.Scan scan = slots.resume(joinedBefore);
+        while (scan.hasNext()) {
+            Task task = Task.keyed(scan.next());
+            if (task != null && task.node == null && join(task).ahead != null) {
+                slots.remove(task);
+                slots.reserve();
+            }
         }
-        line.last = turn;
-        arrivals.add(turn);
+        joinedBefore = scan.index();
+    }
+
+    private Turn join(Task task) {
+        Turn turn = lines.join(task);
+        if (turn.ahead != null) {
+            turn.passed = true;
+            turn.number = ++everPassed;
+            passed.add(turn);
+        }
         task.node = turn;
+        return turn;
+    }
+
+    private Task stopWaiting(Turn turn) {
+        if (turn.passed) {
+            turn.passed = false;
+            passed.remove(turn);
+        }
+        return turn.task;
     }
 
     /** Takes out a task that is held or queued. One that a worker has in hand keeps its turn. */
     boolean remove(Task task) {
+        Turn next;
         lock.lock();
         try {
             if (!(task.node instanceof Turn turn)) {
-                return false;
+                return slots.remove(task);
             }
             if (turn.ahead != null) {
-                queue.slots().redeem(null);
-            } else if (!queue.slots().remove(task)) {
+                slots.redeem(null);
+            } else if (!slots.remove(task)) {
                 return false;
             }
-            Task next = leave(turn);
-            if (next == null) {
-                return true;
-            }
-            queue.slots().redeem(next);
+            next = requeue(leave(turn));
         } finally {
             lock.unlock();
         }
-        queue.signalConsumer();
+        announce(next);
         return true;
     }
 
-    /** Ends the turn of a first task that is out of the queue. The caller keeps the next only if no other waits. */
-    @Nullable
-    Task endTurn(Task task, boolean mayKeep) {
+    /** Ends the turn of a first task that is out of the queue. */
+    void endTurn(Task task) {
+        Turn next;
         lock.lock();
         try {
-            Task next = task.node instanceof Turn turn ? leave(turn) : null;
-            if (next == null) {
-                return null;
-            }
-            if (mayKeep && queue.isEmpty()) {
-                queue.slots().redeem(null);
-                return next;
-            }
-            queue.slots().redeem(next);
+            next = requeue(leave(turnOf(task)));
         } finally {
             lock.unlock();
         }
-        queue.signalConsumer();
-        return null;
+        announce(next);
     }
 
-    /** Returns the task that has become the first of the line, if any. Its reservation is the caller's to redeem. */
-    private @Nullable Task leave(Turn turn) {
-        turn.task.node = null;
-        arrivals.remove(turn);
-        Turn ahead = turn.ahead;
-        Turn behind = turn.behind;
-        if (ahead != null) {
-            ahead.behind = behind;
+    /**
+     * The same for a worker that has spent {@code runNanos} on the task, and wants another. Once the slice is over it looks
+     * while the key is still busy, so the key's own next task is returned only if no other waits.
+     */
+    @Nullable
+    Task endTurnAndPoll(Task task, long runNanos, Receipt receipt) {
+        Task other;
+        Turn next;
+        slots.lockFor(receipt);
+        try {
+            Turn turn = turnOf(task);
+            long spent = turn.spentNanos + runNanos;
+            boolean keeps = turn.behind != null && spent < SLICE_NANOS;
+            other = keeps ? null : takeFree(receipt);
+            next = leave(turn);
+            if (next != null && (keeps || (other == null && queue.isEmpty()))) {
+                next.spentNanos = keeps ? (int) spent : 0;
+                slots.redeem(null);
+                return stopWaiting(next);
+            }
+            requeue(next);
+        } finally {
+            lock.unlock();
         }
-        if (behind != null) {
-            behind.ahead = ahead;
-            return ahead == null ? behind.task : null;
-        }
-        turn.line.last = ahead;
-        if (ahead == null) {
-            close(turn.line);
-        }
-        return null;
+        announce(next);
+        return other;
     }
 
-    private void close(Line line) {
-        lines.remove(line.key);
-        if (grown && lines.isEmpty()) {
-            lines = new HashMap<>();
-            grown = false;
+    private static Turn turnOf(Task task) {
+        return (Turn) Objects.requireNonNull(task.node);
+    }
+
+    /** Returns the turn that has become the first of the line, if any. Its reservation is the caller's to redeem. */
+    private @Nullable Turn leave(Turn turn) {
+        Turn next = turn.ahead == null ? turn.behind : null;
+        stopWaiting(turn).node = null;
+        lines.leave(turn);
+        return next;
+    }
+
+    private @Nullable Turn requeue(@Nullable Turn next) {
+        if (next != null) {
+            slots.redeem(next.task);
+        }
+        return next;
+    }
+
+    /** Waking a worker is slow, so it waits until the lock is free. */
+    private void announce(@Nullable Turn requeued) {
+        if (requeued != null) {
+            queue.signalConsumer();
         }
     }
 
-    /** The held tasks, in arrival order. */
+    /** Joins all, so that none moves out of the way of a scan that begins now, and returns those that are held. */
     Iterator<Runnable> held() {
-        return new Batches<Turn>(this::copyHeld, turn -> turn.task);
-    }
-
-    private void copyHeld(@Nullable Turn after, int most, Queue<Turn> batch) {
         lock.lock();
         try {
-            for (Turn turn = arrivals.oldest(); turn != null && batch.size() < most; turn = turn.newer) {
-                if (turn.ahead != null && (after == null || turn.arrival > after.arrival)) {
+            joinAll();
+            long end = everPassed;
+            return new Batches<Turn>((after, most, batch) -> copyHeld(after, end, most, batch), turn -> turn.task);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void copyHeld(@Nullable Turn after, long end, int most, Queue<Turn> batch) {
+        lock.lock();
+        try {
+            for (Turn turn = passed.oldest();
+                    turn != null && turn.number <= end && batch.size() < most;
+                    turn = turn.newer) {
+                if (turn.ahead != null && (after == null || turn.number > after.number)) {
                     batch.add(turn);
                 }
             }
@@ -232,13 +237,11 @@ final class KeyOrder {
         }
     }
 
+    /** Of the tasks that have lost their place in the queue. */
     long oldestQueuedAt() {
         lock.lock();
         try {
-            Turn turn = arrivals.oldest();
-            while (turn != null && !turn.task.isWaiting()) {
-                turn = turn.newer;
-            }
+            Turn turn = passed.oldest();
             return turn == null ? 0 : turn.task.submittedAt;
         } finally {
             lock.unlock();

@@ -2,74 +2,53 @@ package dev.pool.core;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded priority queue of {@link Task}s.
  *
- * <p>Each priority in use has a level that lists its tasks in arrival order. The highest level's oldest task goes next,
- * unless it is {@code Comparable}: then the least of those that it can be compared with goes in its place. So tasks of
- * unrelated types are never compared, and plain ones cost constant time. A {@code Comparable} task that is
- * overtaken again and again holds back the plain ones that came after it.
+ * <pre>
+ *   submitters ──no lock──▶ inbox ──sort──▶ {@link Levels} ──▶ workers
+ * </pre>
  *
- * <p>One lock guards the levels; a task's {@code compareTo} runs under it. Consumers sleep in {@link Waiters}.
+ * A worker sorts the inbox only if a task there may have to go before the levels' next. The inbox's <em>claim</em> says
+ * so. A submitter adds its task and then raises the claim; a worker withdraws the claim and then sorts. So once an offer
+ * has returned, its task is sorted or claimed for.
+ *
+ * <p>Sorted tasks keep their room in the inbox, whose lock guards the levels. A task's {@code compareTo} runs under it.
  */
 final class PriorityBacklog implements Backlog {
-    private static final class Level {
-        final int priority;
-        final Chain<Node> arrivals = new Chain<>();
-        final Map<Class<?>, TreeSet<Node>> families = new HashMap<>();
+    /** An unsorted task may have to go before any task whose priority is below the claim. */
+    private static final class Claim extends Padded {
+        private static final long NONE = Long.MIN_VALUE;
+        private static final VarHandle BELOW = Handles.field(MethodHandles.lookup(), "below", long.class);
 
-        Level(int priority) {
-            this.priority = priority;
+        private volatile long below = NONE;
+
+        /** Keeps the next object off this cache line. */
+        @SuppressWarnings("unused")
+        private long end0, end1, end2, end3, end4, end5, end6;
+
+        void raiseTo(long priority) {
+            for (long seen = below; seen < priority && !BELOW.compareAndSet(this, seen, priority); ) {
+                seen = below;
+            }
         }
     }
 
-    private static final class Node extends Chain.Link<Node> {
-        final Task task;
-        final Level level;
-        final long arrival;
-        final @Nullable Class<?> family;
+    private static final long LINGER_NANOS_PER_TASK = 100;
+    private static final long MOST_LINGER_NANOS = 10_000;
 
-        Node(Task task, Level level, long arrival, @Nullable Class<?> family) {
-            this.task = task;
-            this.level = level;
-            this.arrival = arrival;
-            this.family = family;
-        }
-    }
-
-    private static final Comparator<Node> NATURAL_THEN_ARRIVAL = (left, right) -> {
-        int natural = left == right ? 0 : Comparables.compare(left.task.work, right.task.work);
-        return natural != 0 ? natural : Long.compare(left.arrival, right.arrival);
-    };
-
-    private static final VarHandle SIZE = Handles.field(MethodHandles.lookup(), "size", int.class);
-
-    private final ReentrantLock lock = new ReentrantLock();
-    private final TreeMap<Integer, Level> levels = new TreeMap<>();
+    private final Slots<Task> inbox;
+    private final Levels levels = new Levels();
+    private final Claim claim = new Claim();
     private final Waiters consumers = Waiters.consumers(() -> !isEmpty(), Parker::ofCurrentThread);
-    private long arrivals;
-
-    /** The highest level, or null if there is none. */
-    private @Nullable Level top;
-
-    /** Written under the lock, as is {@link #capacity}. The unlock that follows orders it before any signal. */
-    private volatile int size;
-
-    private volatile int capacity;
 
     PriorityBacklog(int capacity) {
-        this.capacity = capacity;
+        this.inbox = new Slots<>(capacity, false);
     }
 
     @Override
@@ -80,72 +59,66 @@ final class PriorityBacklog implements Backlog {
     @Override
     public boolean offer(Runnable entry, long now) {
         Task task = (Task) entry;
-        Class<?> family = Comparables.family(task.work);
-        lock.lock();
-        try {
-            if (size >= capacity) {
-                return false;
-            }
-            Level level = levels.computeIfAbsent(task.options.priority, Level::new);
-            if (top == null || level.priority > top.priority) {
-                top = level;
-            }
-            Node node = new Node(task, level, arrivals++, family);
-            if (family != null) {
-                level.families
-                        .computeIfAbsent(family, type -> new TreeSet<>(NATURAL_THEN_ARRIVAL))
-                        .add(node);
-            }
-            level.arrivals.add(node);
-            task.node = node;
-            SIZE.setRelease(this, size + 1);
-        } finally {
-            lock.unlock();
+        if (!inbox.offer(task, 0)) {
+            return false;
         }
+        // A Comparable task may also overtake those of its own priority.
+        claim.raiseTo(task.options.priority + (task.work instanceof Comparable ? 1L : 0L));
         consumers.signal();
         return true;
     }
 
     @Override
     public @Nullable Runnable poll(Receipt receipt) {
-        if (isEmpty()) {
-            return null;
-        }
-        if (!lock.tryLock()) {
-            receipt.paused = true;
-            lock.lock();
-        }
+        inbox.lockFor(receipt);
         try {
-            if (isEmpty()) {
+            if (levels.size() == 0 || claim.below > levels.topPriority()) {
+                letSubmittersGetAhead(receipt);
+                receipt.streak = sort();
+                receipt.passed(receipt.streak);
+            }
+            if (levels.size() == 0) {
                 return null;
             }
-            Node next = next();
-            if (next.family != null) {
-                family(next).pollFirst();
-            }
-            unlink(next);
-            return next.task;
+            inbox.redeem(null);
+            return levels.poll();
         } finally {
-            lock.unlock();
+            inbox.lock.unlock();
         }
     }
 
-    /** The task that goes next, which is the first of its family if it has one. The queue must not be empty. */
-    private Node next() {
-        Node oldest =
-                Objects.requireNonNull(Objects.requireNonNull(top).arrivals.oldest());
-        if (oldest.family == null) {
-            return oldest;
+    /**
+     * A worker that sorts right behind a busy submitter takes away the cache lines that it is writing, and both crawl. So
+     * it sorts seldom and in bulk. It waits with the lock held, or another worker would sort in its place.
+     */
+    private void letSubmittersGetAhead(Receipt receipt) {
+        if (receipt.streak > 1 && claim.below != Claim.NONE) {
+            Spin.linger(Math.min(receipt.streak * LINGER_NANOS_PER_TASK, MOST_LINGER_NANOS));
+            receipt.paused = true;
         }
-        NavigableSet<Node> family = family(oldest);
-        while (family.first().task.node == null) {
-            family.pollFirst(); // It was removed after its order had changed, and so was not found in the tree.
-        }
-        return family.first();
     }
 
-    private static NavigableSet<Node> family(Node node) {
-        return Objects.requireNonNull(node.level.families.get(node.family));
+    /** Moves what is in the inbox now, and does not chase the submitters for more. Returns how many that was. */
+    private int sort() {
+        claim.below = Claim.NONE;
+        int unsorted = inbox.size() - levels.size();
+        for (int i = 0; i < unsorted; i++) {
+            Task task = Objects.requireNonNull(inbox.peek(null));
+            levels.add(task);
+            inbox.take(task);
+            inbox.reserve();
+        }
+        return unsorted;
+    }
+
+    private <T extends @Nullable Object> T whenSorted(Supplier<T> query) {
+        inbox.lock.lock();
+        try {
+            sort();
+            return query.get();
+        } finally {
+            inbox.lock.unlock();
+        }
     }
 
     @Override
@@ -156,102 +129,64 @@ final class PriorityBacklog implements Backlog {
 
     @Override
     public boolean remove(Runnable entry) {
-        lock.lock();
+        Task task = (Task) entry;
+        inbox.lock.lock();
         try {
-            if (!(((Task) entry).node instanceof Node node)) {
-                return false;
+            if (!levels.remove(task)) {
+                return inbox.remove(task);
             }
-            if (node.family != null) {
-                family(node).remove(node);
-            }
-            unlink(node);
+            inbox.redeem(null);
             return true;
         } finally {
-            lock.unlock();
+            inbox.lock.unlock();
         }
     }
 
-    private void unlink(Node node) {
-        node.task.node = null;
-        node.level.arrivals.remove(node);
-        if (node.level.arrivals.oldest() == null) {
-            levels.remove(node.level.priority);
-            top = levels.isEmpty() ? null : levels.lastEntry().getValue();
-        }
-        SIZE.setRelease(this, size - 1);
-    }
-
+    /** A task is in the levels before it leaves the inbox, so reading in this order misses none. */
     @Override
     public boolean isEmpty() {
-        return size == 0;
+        return inbox.peek(null) == null && levels.size() == 0;
     }
 
     @Override
     public int size() {
-        return size;
+        return inbox.size();
     }
 
     @Override
     public int remainingCapacity() {
-        return Math.max(0, capacity - size);
+        return inbox.remainingCapacity();
     }
 
     @Override
-    public void resize(int newCapacity) {
-        lock.lock();
-        try {
-            capacity = newCapacity;
-        } finally {
-            lock.unlock();
-        }
+    public boolean hasRoom() {
+        return inbox.hasRoom();
+    }
+
+    @Override
+    public void resize(int capacity) {
+        inbox.setCapacity(capacity);
     }
 
     @Override
     public long oldestQueuedAt() {
-        lock.lock();
-        try {
-            return levels.values().stream()
-                    .map(level -> Objects.requireNonNull(level.arrivals.oldest()))
-                    .min(Comparator.comparingLong(node -> node.arrival))
-                    .map(node -> node.task.submittedAt)
-                    .orElse(0L);
-        } finally {
-            lock.unlock();
-        }
+        return whenSorted(levels::oldestQueuedAt);
     }
 
     @Override
     public @Nullable Runnable peek() {
-        lock.lock();
-        try {
-            return isEmpty() ? null : next().task;
-        } finally {
-            lock.unlock();
-        }
+        return whenSorted(() -> levels.size() == 0 ? null : levels.peek());
     }
 
-    /** By priority and then arrival. */
     @Override
     public Walk walk() {
-        return new Walk(new Batches<Node>(this::copy, node -> node.task), this::remove);
+        return new Walk(new Batches<Levels.Node>(this::copy, node -> node.task), this::remove);
     }
 
-    private void copy(@Nullable Node after, int most, Queue<Node> batch) {
-        lock.lock();
-        try {
-            int highest = after == null ? Integer.MAX_VALUE : after.level.priority;
-            for (Level level : levels.headMap(highest, true).descendingMap().values()) {
-                for (Node node = level.arrivals.oldest(); node != null; node = node.newer) {
-                    if (after == null || level.priority < highest || node.arrival > after.arrival) {
-                        batch.add(node);
-                    }
-                    if (batch.size() == most) {
-                        return;
-                    }
-                }
-            }
-        } finally {
-            lock.unlock();
-        }
+    private void copy(Levels.@Nullable Node after, int most, Queue<Levels.Node> batch) {
+        whenSorted(() -> {
+            levels.copy(after, most, batch);
+            return batch;
+        });
     }
 }

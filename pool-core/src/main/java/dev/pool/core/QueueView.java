@@ -117,9 +117,8 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
 
     private boolean abandon(Runnable entry) {
         boolean abandoned = pool.end(entry, Outcome.ABANDONED);
-        backlog().endTurn(entry, false);
-        pool.afterFreeing();
-        pool.engine.termination.tryTerminate();
+        backlog().endTurn(entry);
+        pool.engine.afterRemoval();
         return abandoned;
     }
 

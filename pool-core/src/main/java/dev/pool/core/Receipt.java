@@ -5,12 +5,21 @@ class Receipt extends Padded {
     /** In {@link #queuedAt}: the queue keeps no times. */
     static final long UNKNOWN = Long.MIN_VALUE;
 
+    private static final int FEW = 16;
+
     /** When the element was queued, or 0 if that was so recently that the time is not yet written. */
     long queuedAt;
 
     /** Set whenever the consumer may have lost the processor, so that it does not trust its last clock reading. */
     boolean paused = true;
 
-    /** How many elements the consumer has taken since it last had to wait. */
+    /** How many elements the consumer took on its way to catching up with the producers. */
     long streak;
+
+    /** Notes that the consumer has put this many other elements in order. A few take too little time to matter. */
+    void passed(long elements) {
+        if (elements > FEW) {
+            paused = true;
+        }
+    }
 }

@@ -19,18 +19,29 @@ final class RecordingRunner implements Runner {
 
     @Override
     public void run(Worker worker, Runnable entry) {
-        if (entry instanceof Task task) {
-            runTask(worker, task);
-        } else {
-            runBare(worker, entry);
+        if (!(entry instanceof Task task)) {
+            runUncontested(worker, entry, Statistics.UNNAMED, worker.desk.queuedAt);
+            return;
+        }
+        boolean survives = false;
+        try {
+            if (task.contested) {
+                runContested(worker, task);
+            } else {
+                runUncontested(worker, task.given, task.name, task.submittedAt);
+            }
+            survives = true;
+        } finally {
+            if (task.pinned) {
+                endTurn(worker, task, survives);
+            }
         }
     }
 
-    /** Nobody else can end a bare entry once it has left the queue, so its outcome needs no CAS. */
-    private void runBare(Worker worker, Runnable given) {
+    /** Nobody else can end this task now that it has left the queue, so its outcome needs no CAS. */
+    private void runUncontested(Worker worker, Runnable given, int name, long queuedAt) {
         Desk desk = worker.desk;
-        long queuedAt = desk.queuedAt;
-        long start = desk.begin(Statistics.UNNAMED);
+        long start = desk.begin(name);
         Outcome outcome = Outcome.FAILED;
         try {
             before(worker, given);
@@ -46,24 +57,22 @@ final class RecordingRunner implements Runner {
             after(given, null);
         } finally {
             long wait = queuedAt == Receipt.UNKNOWN ? -1 : queuedAt == 0 ? 0 : Math.max(0, start - queuedAt);
-            record(desk, Statistics.UNNAMED, outcome, wait, start);
+            record(desk, name, outcome, wait, start);
             if (listener != null) {
                 listener.taskEnded(given, outcome);
             }
         }
     }
 
-    private void runTask(Worker worker, Task task) {
+    private void runContested(Worker worker, Task task) {
         Desk desk = worker.desk;
         desk.show(task);
         if (!task.tryStart(worker)) {
             desk.show(null);
             desk.paused = true;
-            endTurn(worker, task, false);
             return;
         }
         long start = desk.begin(task.name);
-        boolean survives = false;
         try {
             if (task.pool.cancellingAll) {
                 BuiltPool.cancelFuture(task.given);
@@ -81,27 +90,22 @@ final class RecordingRunner implements Runner {
                 throw failure;
             }
             after(task.given, null);
-            survives = true;
         } finally {
             desk.show(null);
             record(desk, task.name, null, Math.max(0, start - task.submittedAt), start);
-            endTurn(worker, task, survives);
         }
     }
 
     private static void endTurn(Worker worker, Task task, boolean survives) {
-        if (task.options.key == null) {
-            return;
-        }
         Engine engine = worker.engine;
         int word = engine.control.read();
         boolean stays = survives && !Control.isStopped(word) && Control.workers(word) <= engine.limits.max();
-        worker.handed = engine.backlog.endTurn(task, stays);
-        if (worker.handed != null) {
-            engine.admission.signalRoom();
+        if (stays) {
+            worker.handed = engine.backlog.endTurnAndPoll(task, worker.desk.lastRunNanos(), worker.desk);
         } else {
-            engine.workers.startIfWanted();
+            engine.backlog.endTurn(task);
         }
+        engine.afterFreeing();
     }
 
     private void before(Worker worker, Runnable given) {

@@ -43,7 +43,7 @@ final class Rejection {
     /** Returns true if the entry is in the pool after all. Otherwise it has its outcome, and this may throw. */
     boolean admitsAfterAll(Runnable entry, long now, Verdict verdict) {
         RejectedExecutionHandler handler = custom;
-        boolean hasKey = entry instanceof Task task && task.options.key != null;
+        boolean hasKey = Task.keyed(entry) != null;
         if (handler != null && !hasKey && !isThreadless(verdict)) {
             pool.end(entry, Outcome.REJECTED);
             handler.rejectedExecution(Task.given(entry), owner);

@@ -12,4 +12,11 @@ abstract class Resident {
     Chunk chunk;
 
     int slot;
+
+    /** Whether it may leave the queue only under the lock. A poll then returns it and leaves it in its slot. */
+    final boolean pinned;
+
+    Resident(boolean pinned) {
+        this.pinned = pinned;
+    }
 }

@@ -28,28 +28,34 @@ import org.jspecify.annotations.Nullable;
  * reserved + capacity. That sum falls only when the capacity does, so producers test a cached {@link #limit} and work
  * it out afresh only on reaching it.
  *
- * <p><b>The lock</b> guards what is rare: making and passing holes, leaving a chunk, and the limit. No user code runs
- * under it, and no other lock is taken.
+ * <p><b>The lock</b> guards what is rare: making and passing holes, leaving a chunk, and the limit. A backlog that puts
+ * elements in an order of its own moves them out under this lock, and {@linkplain #reserve reserves} their room. So its
+ * producers share one bound with it, and still take no lock.
  */
 final class Slots<E> implements Iterable<E> {
+    /** Guarded by the lock, and kept away from what producers read. */
+    private static final class Counts extends Padded {
+        /** Holes at or after the head, those of unlinked chunks included. */
+        long holes;
+
+        /** Room held for elements that wait elsewhere. */
+        int reserved;
+    }
+
     private static final Object TAKEN = new Object();
     private static final Object HOLE = new Object();
     private static final int SIZE_ATTEMPTS = 8;
 
     private final Cursor head;
     private final Cursor tail;
-    private final ReentrantLock lock = new ReentrantLock();
+    final ReentrantLock lock = new ReentrantLock();
 
     /** Any index below this may be filled. Written under the lock, as is {@link #capacity}. */
     private volatile long limit;
 
     private volatile int capacity;
 
-    /** Holes at or after the head, those of unlinked chunks included. Guarded by the lock. */
-    private long holes;
-
-    /** Room held for elements that wait elsewhere. Guarded by the lock. */
-    private int reserved;
+    private final Counts counts = new Counts();
 
     Slots(int capacity, boolean timed) {
         Chunk first = new Chunk(0, timed);
@@ -123,6 +129,7 @@ final class Slots<E> implements Iterable<E> {
         return next == chunk ? head.chunk : next;
     }
 
+    /** Takes the first element, unless it is {@linkplain Resident#pinned pinned}, and returns it either way. */
     @Nullable
     E poll(@Nullable Receipt receipt) {
         return first(receipt, true);
@@ -147,6 +154,8 @@ final class Slots<E> implements Iterable<E> {
                 continue;
             } else if (value == HOLE) {
                 passHoles();
+            } else if (value instanceof Resident resident && resident.pinned) {
+                return (E) value;
             } else if (!take || chunk.replace(slot, value, TAKEN)) {
                 if (take) {
                     head.hintAt(index + 1);
@@ -165,6 +174,24 @@ final class Slots<E> implements Iterable<E> {
             chunk = head.chunk;
             index = Math.max(head.hint, chunk.base);
         }
+    }
+
+    /** Locks, and notes on the consumer's receipt if it had to wait. */
+    void lockFor(@Nullable Receipt receipt) {
+        if (!lock.tryLock()) {
+            if (receipt != null) {
+                receipt.paused = true;
+            }
+            lock.lock();
+        }
+    }
+
+    /** Takes the first element, which no poll may compete for. Needs the lock. */
+    void take(Resident first) {
+        Chunk chunk = Objects.requireNonNull(first.chunk);
+        chunk.set(first.slot, TAKEN);
+        head.hintAt(chunk.base + first.slot + 1);
+        first.chunk = null;
     }
 
     private void passHoles() {
@@ -186,7 +213,7 @@ final class Slots<E> implements Iterable<E> {
                 Object value = chunk.get(slot);
                 if (value == HOLE) {
                     chunk.replace(slot, HOLE, TAKEN);
-                    holes--;
+                    counts.holes--;
                 } else if (value != TAKEN) {
                     break;
                 }
@@ -196,7 +223,7 @@ final class Slots<E> implements Iterable<E> {
                 if (next == null) {
                     break;
                 }
-                holes -= next.base - index;
+                counts.holes -= next.base - index;
                 next.previous = null;
                 head.chunk = next;
                 chunk.next = chunk;
@@ -213,7 +240,7 @@ final class Slots<E> implements Iterable<E> {
     private long refreshLimit() {
         lock.lock();
         try {
-            long fresh = settleHead() + holes - reserved + capacity;
+            long fresh = settleHead() + counts.holes - counts.reserved + capacity;
             limit = fresh;
             return fresh;
         } finally {
@@ -231,7 +258,7 @@ final class Slots<E> implements Iterable<E> {
                 long before = first;
                 first = settleHead();
                 if (first == before || attempt == SIZE_ATTEMPTS) {
-                    return (int) Math.max(0, end - first - holes) + reserved;
+                    return (int) Math.max(0, end - first - counts.holes) + counts.reserved;
                 }
             }
         } finally {
@@ -266,7 +293,7 @@ final class Slots<E> implements Iterable<E> {
         try {
             if (newCapacity < capacity) {
                 limit = 0;
-                burn(false);
+                countHole(Objects.requireNonNull(append(HOLE, 0, false)));
             }
             capacity = newCapacity;
         } finally {
@@ -274,39 +301,17 @@ final class Slots<E> implements Iterable<E> {
         }
     }
 
-    /** Takes the room of one element. It competes with offers by burning a slot, which leaves the limit true. */
-    boolean reserve() {
-        lock.lock();
-        try {
-            boolean granted = burn(true);
-            if (granted) {
-                reserved++;
-            }
-            return granted;
-        } finally {
-            lock.unlock();
-        }
+    /** Keeps the room of an element that the caller has taken out, in the same hold of the lock. */
+    void reserve() {
+        counts.reserved++;
     }
 
-    /** Ends one reservation, by putting {@code element} in its place or, given null, by freeing the room. */
+    /** Ends one reservation, by putting {@code element} in its place or, given null, by freeing the room. Needs the lock. */
     void redeem(@Nullable E element) {
-        lock.lock();
-        try {
-            if (element != null) {
-                append(element, 0, false);
-            }
-            reserved--;
-        } finally {
-            lock.unlock();
+        if (element != null) {
+            append(element, 0, false);
         }
-    }
-
-    private boolean burn(boolean bounded) {
-        Chunk chunk = append(HOLE, 0, bounded);
-        if (chunk != null) {
-            countHole(chunk);
-        }
-        return chunk != null;
+        counts.reserved--;
     }
 
     /** Removes a resident in constant time. Returns false if it is not in the queue. */
@@ -330,7 +335,7 @@ final class Slots<E> implements Iterable<E> {
 
     /** Unlinks a chunk of nothing but holes, so that memory comes back even if no consumer ever passes. */
     private void countHole(Chunk chunk) {
-        holes++;
+        counts.holes++;
         Chunk previous = chunk.previous;
         if (++chunk.holes == Chunk.SIZE && previous != null) {
             Chunk next = chunk.nextOrAppend();
@@ -342,36 +347,47 @@ final class Slots<E> implements Iterable<E> {
 
     @Override
     public Scan iterator() {
-        return new Scan();
+        return new Scan(head.chunk, 0);
+    }
+
+    /** Goes on from the {@link Scan#index} at which an earlier scan ended. */
+    Scan resume(long index) {
+        Chunk last = tail.chunk;
+        return new Scan(last.base <= index ? last : head.chunk, index);
     }
 
     /** A weakly consistent iterator: it sees, in order and once, each element that stays in the queue throughout. */
     final class Scan implements Iterator<E> {
-        private @Nullable Chunk chunk = head.chunk;
-        private int slot = -1;
+        private Chunk chunk;
+        private long index;
         private @Nullable Object upcoming;
 
         private @Nullable Chunk lastChunk;
         private int lastSlot;
         private @Nullable Object last;
 
-        private Scan() {
+        private Scan(Chunk chunk, long index) {
+            this.chunk = chunk;
+            this.index = index;
             advance();
         }
 
         private void advance() {
-            while (chunk != null) {
-                if (++slot == Chunk.SIZE) {
-                    chunk = successor(chunk);
-                    slot = -1;
-                    continue;
-                }
-                upcoming = chunk.get(slot);
-                if (upcoming != TAKEN && upcoming != HOLE) {
-                    return;
+            for (Chunk next = chunk; next != null; next = successor(chunk)) {
+                chunk = next;
+                for (index = Math.max(index, chunk.base); index - chunk.base < Chunk.SIZE; index++) {
+                    upcoming = chunk.get((int) (index - chunk.base));
+                    if (upcoming != TAKEN && upcoming != HOLE) {
+                        return;
+                    }
                 }
             }
             upcoming = null;
+        }
+
+        /** All before this index have been returned or are gone. */
+        long index() {
+            return index;
         }
 
         @Override
@@ -388,7 +404,7 @@ final class Slots<E> implements Iterable<E> {
             }
             last = value;
             lastChunk = chunk;
-            lastSlot = slot;
+            lastSlot = (int) (index++ - chunk.base);
             advance();
             return (E) value;
         }

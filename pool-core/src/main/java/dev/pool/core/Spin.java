@@ -66,6 +66,16 @@ final class Spin extends Padded {
         return false;
     }
 
+    /** Lets {@code nanos} pass without giving up the processor, where spinning is allowed at all. */
+    static void linger(long nanos) {
+        if (maySpin()) {
+            long start = System.nanoTime();
+            while (System.nanoTime() - start < nanos) {
+                pause();
+            }
+        }
+    }
+
     private static boolean maySpin() {
         return MULTIPROCESSOR && !PoolThreads.isVirtual(Thread.currentThread());
     }

@@ -44,6 +44,9 @@ final class Task extends Resident implements Runnable {
     /** The name's number in the statistics. */
     final int name;
 
+    /** Taken once, by the submitter. */
+    final int keyHash;
+
     final long submittedAt;
     final long submitterId;
     final @Nullable Deadlines deadlines;
@@ -57,11 +60,17 @@ final class Task extends Resident implements Runnable {
     /** Null for a task from {@code execute}. */
     final @Nullable TaskFuture<?> future;
 
+    /**
+     * Whether anything but its own return can decide how it ends once a worker has it: a future, a timeout, a decorator
+     * or the owner of the queue. If not, the worker runs it as it does a bare entry, and leaves the state alone.
+     */
+    final boolean contested;
+
     /** Set before the task is admitted. */
     @Nullable
     Runnable decorated;
 
-    /** Its place in a {@link PriorityBacklog} or a {@link KeyOrder}, whose lock guards it. */
+    /** Its place in a {@link PriorityBacklog} or a {@link KeyOrder}. The queue's lock guards it. */
     @Nullable
     Object node;
 
@@ -88,20 +97,28 @@ final class Task extends Resident implements Runnable {
             @Nullable Deadlines deadlines,
             Object work,
             @Nullable TaskFuture<?> future) {
+        super(options.key != null);
         this.pool = pool;
         this.options = options;
         this.name = name;
+        this.keyHash = Objects.hashCode(options.key);
         this.submittedAt = submittedAt;
         this.submitterId = Thread.currentThread().getId();
         this.deadlines = deadlines;
         this.work = work;
         this.future = future;
         this.given = future != null ? future : (Runnable) work;
+        this.contested = future != null || deadlines != null || pool.intake.exposesTasks || work instanceof Future;
     }
 
     /** What the user knows a backlog's entry as. */
     static Runnable given(Runnable entry) {
         return entry instanceof Task task ? task.given : entry;
+    }
+
+    /** The entry as a task if it has a key, and otherwise null. */
+    static @Nullable Task keyed(@Nullable Runnable entry) {
+        return entry instanceof Task task && task.pinned ? task : null;
     }
 
     boolean isWaiting() {

@@ -125,14 +125,14 @@ public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueu
     }
 
     /**
-     * Waits after a poll that found nothing. A consumer that has just caught up with a stream lets the producer get
+     * Repeats a poll that found nothing. A consumer that has just caught up with a stream lets the producer get
      * ahead again before it looks: right behind it, the two would trade one cache line for every element.
      */
     @Nullable
-    E await(Receipt receipt, long nanos) throws InterruptedException {
+    E await(Supplier<@Nullable E> attempt, Receipt receipt, long nanos) throws InterruptedException {
         long linger = Math.min(receipt.streak * LINGER_NANOS_PER_ELEMENT, MOST_LINGER_NANOS);
         receipt.streak = 0;
-        return consumers.await(() -> poll(receipt), nanos, linger);
+        return consumers.await(attempt, nanos, linger);
     }
 
     private static void throwIfInterrupted() throws InterruptedException {

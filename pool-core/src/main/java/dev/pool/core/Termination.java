@@ -61,7 +61,7 @@ final class Termination {
     private void pollAll(Consumer<Runnable> sink) {
         for (Runnable entry = engine.backlog.poll(); entry != null; entry = engine.backlog.poll()) {
             sink.accept(entry);
-            engine.backlog.endTurn(entry, false);
+            engine.backlog.endTurn(entry);
         }
     }
 
