@@ -35,6 +35,8 @@ final class BuiltPool implements Pool {
 
     private final QueueView view = new QueueView(this);
 
+    private volatile @Nullable Timeouts timeouts;
+
     BuiltPool(PoolExecutor owner, PoolBuilder builder) {
         PoolSettings settings = builder.settings();
         this.keyPrefix = builder.keyPrefix;
@@ -51,6 +53,16 @@ final class BuiltPool implements Pool {
     @Override
     public Engine engine() {
         return engine;
+    }
+
+    /** Made on first use. If two threads each make one, both work. */
+    Timeouts timeouts() {
+        Timeouts known = timeouts;
+        if (known == null) {
+            known = new Timeouts();
+            timeouts = known;
+        }
+        return known;
     }
 
     // ---- In.

@@ -2,7 +2,7 @@ package dev.pool.core;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.util.concurrent.Future;
+import dev.pool.core.Alarms.Alarm;
 import org.jspecify.annotations.Nullable;
 
 /** A task's timeouts, as they stood when it was submitted, and their alarms. Zero means no limit. */
@@ -11,10 +11,10 @@ final class Deadlines {
     final long runNanos;
 
     /** Set by the submitter, which may be later than the task's start. */
-    private volatile @Nullable Future<?> queueAlarm;
+    private volatile @Nullable Alarm queueAlarm;
 
     /** Set and cancelled by the worker. */
-    private @Nullable Future<?> runAlarm;
+    private @Nullable Alarm runAlarm;
 
     private Deadlines(long queueNanos, long runNanos) {
         this.queueNanos = queueNanos;
@@ -32,7 +32,7 @@ final class Deadlines {
     /** Sets the alarm and then reads the state; whoever ends the wait does the reverse, so one of them cancels it. */
     void watchQueue(Task task) {
         if (queueNanos != 0 && task.isWaiting()) {
-            queueAlarm = Timers.schedule(task::expireWaiting, queueNanos - (System.nanoTime() - task.submittedAt));
+            queueAlarm = task.pool.timeouts().queue.set(task, task.submittedAt, queueNanos);
             if (!task.isWaiting()) {
                 stopWatchingQueue();
             }
@@ -49,7 +49,7 @@ final class Deadlines {
 
     void watchRun(Task task) {
         if (runNanos != 0) {
-            runAlarm = Timers.schedule(task::expireRunning, runNanos);
+            runAlarm = task.pool.timeouts().run.set(task, System.nanoTime(), runNanos);
         }
     }
 
@@ -57,9 +57,9 @@ final class Deadlines {
         cancel(runAlarm);
     }
 
-    private static void cancel(@Nullable Future<?> alarm) {
+    private static void cancel(@Nullable Alarm alarm) {
         if (alarm != null) {
-            alarm.cancel(false);
+            alarm.cancel();
         }
     }
 }

@@ -4,8 +4,6 @@ import dev.pool.core.Admission.Verdict;
 import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.SettingText;
 import dev.pool.core.stats.Outcome;
-import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -31,6 +29,21 @@ final class Endings {
         }
     }
 
+    /** Nor has this, whose trace would show only one of our own threads. */
+    private static final class Expired extends TimeoutException {
+        private static final long serialVersionUID = 1L;
+
+        Expired(String message) {
+            super(message);
+        }
+
+        @Override
+        @SuppressWarnings("UnsynchronizedOverridesSynchronized")
+        public Throwable fillInStackTrace() {
+            return this;
+        }
+    }
+
     private Endings() {}
 
     static CancellationException cancelled() {
@@ -40,7 +53,7 @@ final class Endings {
     /** Why a task was discarded or has expired. */
     static Exception dropped(Task task) {
         return task.outcome() == Outcome.EXPIRED
-                ? new TimeoutException(expired(task))
+                ? new Expired(task.pool.timeouts().explain(task))
                 : new RejectedExecutionException(discarded(task.pool, task));
     }
 
@@ -76,17 +89,6 @@ final class Endings {
                 };
     }
 
-    private static String expired(Task task) {
-        Deadlines deadlines = Objects.requireNonNull(task.deadlines);
-        boolean ran = task.hasStarted();
-        String key = ran ? "run-timeout" : "queue-timeout";
-        String limit = SettingText.of(Duration.ofNanos(ran ? deadlines.runNanos : deadlines.queueNanos));
-        boolean own = (ran ? task.options.runTimeout : task.options.queueTimeout) != null;
-        return task.pool.ledger.alerts.subject + (ran ? " interrupted " : " never started ") + describe(task)
-                + ": it passed its " + key + " of " + limit + ". Raise " + (own ? "the task's " : task.pool.keyPrefix)
-                + key + " if that is too short.";
-    }
-
     /** A task with no future has only the log to say that it was lost. */
     static void warnIfDropped(Task task) {
         if (task.outcome() == Outcome.DISCARDED || task.outcome() == Outcome.EXPIRED) {
@@ -116,7 +118,7 @@ final class Endings {
                 failure);
     }
 
-    private static String describe(Runnable entry) {
+    static String describe(Runnable entry) {
         return describe(entry instanceof Task task ? task.options.name : null);
     }
 

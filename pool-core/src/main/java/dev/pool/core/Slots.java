@@ -320,6 +320,12 @@ final class Slots<E> implements Iterable<E> {
         return chunk != null && vacate(chunk, resident.slot, resident);
     }
 
+    /** The same without the lock. The element's room stays taken until the head has passed it. */
+    static boolean tryDiscard(Resident resident) {
+        Chunk chunk = resident.chunk;
+        return chunk != null && chunk.replace(resident.slot, resident, TAKEN);
+    }
+
     private boolean vacate(Chunk chunk, int slot, Object element) {
         lock.lock();
         try {

@@ -109,7 +109,7 @@ final class TaskFuture<V extends @Nullable Object> extends CompletableFuture<V> 
         if (getNumberOfDependents() > 0 || failure instanceof ReportedFailure) {
             read = true;
         }
-        if (super.completeExceptionally(stored)) {
+        if (super.completeExceptionally(stored) && !read) {
             ended.pool.ledger.unread.watch(this, Endings.unread(ended, failure));
         }
     }

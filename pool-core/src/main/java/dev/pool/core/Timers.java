@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.pool.core.settings.Growth;
 import java.time.Duration;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 
@@ -16,7 +15,6 @@ final class Timers {
             new ScheduledThreadPoolExecutor(1, PoolThreads.daemons("pool-timer-"));
 
     static {
-        CLOCK.setRemoveOnCancelPolicy(true);
         CLOCK.setKeepAliveTime(1, SECONDS);
         CLOCK.allowCoreThreadTimeOut(true);
         CLOCK.execute(() -> handOff(() -> {})); // Loads what the first timeout will need, so that it is not late.
@@ -36,16 +34,16 @@ final class Timers {
 
     private Timers() {}
 
-    /** Runs {@code action} on the one timer thread. It must be brief, and pass users' code to {@link #handOff}. */
-    static Future<?> schedule(Runnable action, long nanos) {
-        return CLOCK.schedule(action, nanos, NANOSECONDS);
+    /** Runs {@code action} later, off the timer thread. Returns false if the JVM can start no thread to wait for it. */
+    static boolean trySchedule(Runnable action, long nanos) {
+        return tryScheduleBrief(() -> handOff(action), nanos);
     }
 
-    /** Runs {@code action} later, off the timer thread. Returns false if the JVM can start no thread to wait for it. */
+    /** The same on the one timer thread, so {@code action} must be brief, and pass users' code to {@link #handOff}. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    static boolean trySchedule(Runnable action, long nanos) {
+    static boolean tryScheduleBrief(Runnable action, long nanos) {
         try {
-            schedule(() -> handOff(action), nanos);
+            CLOCK.schedule(action, nanos, NANOSECONDS);
             return true;
         } catch (OutOfMemoryError noThread) {
             return false;
