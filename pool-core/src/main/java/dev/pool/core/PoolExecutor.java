@@ -192,6 +192,18 @@ public class PoolExecutor extends ThreadPoolExecutor {
     }
 
     /**
+     * Does for a {@code Runnable} what {@link #submit(TaskOptions, Callable)} does. Built pools only.
+     *
+     * @param options its name, priority, key and timeouts
+     * @param task the task
+     * @return its future
+     * @throws IllegalArgumentException if the pool cannot honour the priority or the key
+     */
+    public Future<?> submit(TaskOptions options, Runnable task) {
+        return built().submit(options, task, TaskFuture.ofRunnable(null, false));
+    }
+
+    /**
      * Submits a task for a {@code CompletableFuture} whose {@code cancel(true)} interrupts it. Completing the future
      * from outside cancels the task, and its failure reaches later stages in a {@code CompletionException}. Built pools
      * only.
@@ -237,6 +249,11 @@ public class PoolExecutor extends ThreadPoolExecutor {
      */
     public void onTaskName(Consumer<String> observer) {
         built().ledger.observeNames(Objects.requireNonNull(observer, "observer"));
+    }
+
+    /** {@return what messages put before a setting's key, as given to the builder} Built pools only. */
+    public String keyPrefix() {
+        return built().keyPrefix;
     }
 
     /** {@return the settings in force, and the pool's name} */

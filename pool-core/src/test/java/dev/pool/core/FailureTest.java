@@ -28,7 +28,7 @@ class FailureTest extends PoolFixture {
     void aFailureThatNobodyReadsIsCountedAndLoggedOnce() {
         PoolExecutor pool = build(oneThread());
 
-        IntStream.range(0, 10).forEach(i -> pool.submit(TaskOptions.named("mail"), this::explode));
+        IntStream.range(0, 10).forEach(i -> pool.submit(TaskOptions.named("mail"), () -> explode()));
 
         assertOutcomes(pool, Map.of(FAILED, 10));
         eventually(() -> assertThat(log.causes()).containsExactly(boom));
@@ -39,7 +39,7 @@ class FailureTest extends PoolFixture {
     void aFailureThatIsReadOrHandledIsNotLogged() {
         PoolExecutor pool = build(oneThread());
 
-        failureOf(pool.submit(TaskOptions.NONE, this::explode));
+        failureOf(pool.submit(TaskOptions.NONE, () -> explode()));
         Throwable staged = resultOf(
                 pool.submitCompletable(TaskOptions.NONE, () -> explode()).handle((result, failure) -> failure));
         finish(pool);

@@ -143,6 +143,22 @@ public class PoolTaskExecutor extends SpringSetters {
     }
 
     /**
+     * Does for a {@code Runnable} what {@link #submit(TaskOptions, Callable)} does.
+     *
+     * @param options its name, priority, key and timeouts
+     * @param task the task
+     * @return its future
+     * @throws TaskRejectedException if the pool has no room for it
+     */
+    public Future<?> submit(TaskOptions options, Runnable task) {
+        try {
+            return getThreadPoolExecutor().submit(options, task);
+        } catch (RejectedExecutionException e) {
+            throw rejected(e);
+        }
+    }
+
+    /**
      * Submits a task with options, for a future whose {@code cancel(true)} interrupts it.
      *
      * @param <T> the type of the result
@@ -159,6 +175,22 @@ public class PoolTaskExecutor extends SpringSetters {
         }
     }
 
+    /**
+     * Does for a {@code Runnable} what {@link #submitCompletable(TaskOptions, Callable)} does.
+     *
+     * @param options its name, priority, key and timeouts
+     * @param task the task
+     * @return its future
+     * @throws TaskRejectedException if the pool has no room for it
+     */
+    public CompletableFuture<Void> submitCompletable(TaskOptions options, Runnable task) {
+        try {
+            return getThreadPoolExecutor().submitCompletable(options, task);
+        } catch (RejectedExecutionException e) {
+            throw rejected(e);
+        }
+    }
+
     @Override
     public void execute(Runnable task) {
         execute(TaskOptions.NONE, task);
@@ -166,11 +198,7 @@ public class PoolTaskExecutor extends SpringSetters {
 
     @Override
     public Future<?> submit(Runnable task) {
-        try {
-            return getThreadPoolExecutor().submit(task);
-        } catch (RejectedExecutionException e) {
-            throw rejected(e);
-        }
+        return submit(TaskOptions.NONE, task);
     }
 
     @Override
@@ -180,11 +208,7 @@ public class PoolTaskExecutor extends SpringSetters {
 
     @Override
     public CompletableFuture<Void> submitCompletable(Runnable task) {
-        try {
-            return getThreadPoolExecutor().submitCompletable(TaskOptions.NONE, task);
-        } catch (RejectedExecutionException e) {
-            throw rejected(e);
-        }
+        return submitCompletable(TaskOptions.NONE, task);
     }
 
     @Override

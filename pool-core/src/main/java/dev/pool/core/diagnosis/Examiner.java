@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 
 /**
  * Diagnoses a set of built pools. Most findings are about time, so call {@link #examine} about once a second. It starts
@@ -24,7 +23,6 @@ import java.util.function.UnaryOperator;
  */
 public final class Examiner {
     private final Map<String, PoolExecutor> pools = new LinkedHashMap<>();
-    private final UnaryOperator<String> keyPrefixes;
 
     /** These two are guarded by {@code this}. */
     private final Map<String, Timeline> timelines = new LinkedHashMap<>();
@@ -38,18 +36,6 @@ public final class Examiner {
      * @throws IllegalArgumentException if two have the same name
      */
     public Examiner(Collection<? extends PoolExecutor> pools) {
-        this(pools, name -> "");
-    }
-
-    /**
-     * Takes pools whose settings come from a configuration, so that each fix can name the key to change there.
-     *
-     * @param pools pools from the builder; a deadlock across pools is found only if all of them are here
-     * @param keyPrefixes gives for a pool's name what stands before its keys, such as {@code pool.executors.mail.}
-     * @throws IllegalArgumentException if two have the same name
-     */
-    public Examiner(Collection<? extends PoolExecutor> pools, UnaryOperator<String> keyPrefixes) {
-        this.keyPrefixes = Objects.requireNonNull(keyPrefixes, "keyPrefixes");
         for (PoolExecutor pool : pools) {
             String name = pool.settings().name();
             if (this.pools.put(name, pool) != null) {
@@ -72,6 +58,7 @@ public final class Examiner {
             timelines.compute(name, (same, past) -> past == null ? Timeline.of(seen) : past.then(seen));
         });
         timelines.putAll(sampler.sample(timelines));
-        return Diagnosis.of(timelines, keyPrefixes);
+        return Diagnosis.of(
+                timelines, name -> Objects.requireNonNull(pools.get(name)).keyPrefix());
     }
 }

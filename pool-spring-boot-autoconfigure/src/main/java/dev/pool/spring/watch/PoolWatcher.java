@@ -5,7 +5,6 @@ import dev.pool.core.diagnosis.Examiner;
 import dev.pool.core.diagnosis.Finding;
 import dev.pool.spring.PoolTaskExecutor;
 import dev.pool.spring.Pools;
-import dev.pool.spring.properties.PoolProperties;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -128,7 +127,7 @@ public final class PoolWatcher implements SmartLifecycle {
                 .map(PoolTaskExecutor::getThreadPoolExecutor)
                 .toList();
         if (!current.equals(examined)) {
-            examiner = new Examiner(current, PoolProperties::keyPrefix);
+            examiner = new Examiner(current);
             examined = current;
         }
         return examiner;
