@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * inbox and then sees to it that a round is booked in time, and a round drops its booking and then reads the inbox.
  */
 final class Alarms {
-    /** Holds its task until it is cancelled. */
+    /** Once it is cancelled, neither the inbox nor the heap leads to its task. */
     static final class Alarm extends Resident implements Comparable<Alarm> {
         private final long due;
         private volatile @Nullable Task task;
@@ -68,27 +68,40 @@ final class Alarms {
     Alarm set(Task task, long since, long nanos) {
         Alarm alarm = new Alarm(task, since + Math.min(nanos, LONGEST_NANOS));
         inbox.offer(alarm, 0);
-        bookBy(since + Math.min(nanos / 2, FILING_NANOS));
+        if (!bookBy(since + Math.min(nanos / 2, FILING_NANOS))) {
+            Alerts alerts = task.pool.ledger.alerts;
+            alerts.noThread.raise(
+                    () -> alerts.subject + " could not start the timer's thread, so timeouts may be late.", null);
+        }
         return alarm;
     }
 
-    /** A later booking lapses: its round finds itself replaced. If no timer can start, the next caller tries again. */
-    private void bookBy(long time) {
+    /** Replaces a later booking. Returns false if no timer can start, in which case the next caller tries again. */
+    private boolean bookBy(long time) {
         for (Booking current = booked.get(); current == null || current.at - time > 0; current = booked.get()) {
             Booking booking = new Booking(time);
             if (booked.compareAndSet(current, booking)) {
-                if (!Timers.tryScheduleBrief(() -> round(booking), time - System.nanoTime())) {
-                    booked.compareAndSet(booking, null);
-                }
-                return;
+                return trySchedule(booking);
+            }
+        }
+        return true;
+    }
+
+    private boolean trySchedule(Booking booking) {
+        boolean scheduled = false;
+        try {
+            scheduled = Timers.tryScheduleBrief(() -> round(booking), booking.at - System.nanoTime());
+            return scheduled;
+        } finally {
+            if (!scheduled) {
+                booked.compareAndSet(booking, null);
             }
         }
     }
 
+    /** A round whose booking was replaced does no harm, and leaves the present one alone. */
     private void round(Booking booking) {
-        if (!booked.compareAndSet(booking, null)) {
-            return;
-        }
+        booked.compareAndSet(booking, null);
         try {
             file();
             ringAllDue();
@@ -109,7 +122,7 @@ final class Alarms {
             if (alarm == null) {
                 return;
             }
-            alarm.chunk = null;
+            alarm.forgetSlot();
             heap.add(alarm);
         }
     }

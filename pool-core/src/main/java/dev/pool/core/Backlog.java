@@ -28,7 +28,7 @@ interface Backlog {
     /** Returns false if the entry is not here, in which case whoever took it answers for it. */
     boolean remove(Runnable entry);
 
-    /** Whether a worker would find nothing to do. Tasks may still be waiting for their key. */
+    /** Whether a worker would find nothing to look at. Tasks may still be held behind their key. */
     boolean isEmpty();
 
     /** All waiting tasks. */

@@ -93,9 +93,9 @@ final class BuiltPool implements Pool {
     Verdict tryAdmit(Runnable entry, long now) {
         try {
             return engine.admission.admit(entry, now);
-        } catch (Throwable fromQueueOrKey) {
+        } catch (Throwable fromQueue) {
             end(entry, Outcome.REJECTED);
-            throw fromQueueOrKey;
+            throw fromQueue;
         }
     }
 

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class Desk extends Receipt {
     static final int NOTHING = -1;
 
+    private static final long BRIEF_NANOS = 1_000;
+
     private static final VarHandle COMPLETED = Handles.field(MethodHandles.lookup(), "completed", long.class);
     private static final VarHandle NAME = Handles.field(MethodHandles.lookup(), "name", int.class);
     private static final VarHandle SINCE = Handles.field(MethodHandles.lookup(), "since", long.class);
@@ -29,7 +31,7 @@ final class Desk extends Receipt {
 
     volatile long since;
 
-    /** Null while a bare {@code Runnable} runs. */
+    /** Null unless the running task is {@linkplain Task#contested contested}. */
     volatile @Nullable Task task;
 
     volatile @Nullable Wait awaiting;
@@ -56,6 +58,11 @@ final class Desk extends Receipt {
 
     long lastRunNanos() {
         return lastEnd - since;
+    }
+
+    @Override
+    boolean wasBrief() {
+        return lastRunNanos() < BRIEF_NANOS;
     }
 
     void show(@Nullable Task running) {

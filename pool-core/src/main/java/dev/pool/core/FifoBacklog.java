@@ -27,7 +27,7 @@ final class FifoBacklog implements Backlog {
         if (!(entry instanceof Task task)) {
             return queue.offer(entry, now);
         }
-        if (task.pinned && !hasKeys) {
+        if (task.hasKey() && !hasKeys) {
             hasKeys = true;
         }
         return queue.offer(task, 0);
@@ -66,7 +66,7 @@ final class FifoBacklog implements Backlog {
     @Override
     public boolean remove(Runnable entry) {
         if (entry instanceof Task task) {
-            return task.pinned ? keys.remove(task) : queue.slots().remove(task);
+            return task.hasKey() ? keys.remove(task) : queue.slots().remove(task);
         }
         return queue.removeFirst(queued -> queued == entry);
     }
@@ -104,20 +104,25 @@ final class FifoBacklog implements Backlog {
         return head == 0 || (keyed != 0 && keyed - head < 0) ? keyed : head;
     }
 
-    /** The queue, then the tasks behind a key. */
+    /** The queue, then the tasks behind a key. Once all have joined, none moves from the one part to the other. */
     @Override
     public Walk walk() {
-        Iterator<Runnable> held = hasKeys ? keys.held() : Collections.emptyIterator();
+        long end = hasKeys ? keys.joinAll() : Long.MAX_VALUE;
         Slots<Runnable>.Scan queued = queue.slots().iterator();
+        Iterator<Runnable> displaced = end == Long.MAX_VALUE ? Collections.emptyIterator() : keys.displacedFrom(end);
         Iterator<Runnable> both = new Iterator<>() {
+            private boolean inQueue() {
+                return queued.hasNext() && queued.index() < end;
+            }
+
             @Override
             public boolean hasNext() {
-                return queued.hasNext() || held.hasNext();
+                return inQueue() || displaced.hasNext();
             }
 
             @Override
             public Runnable next() {
-                return queued.hasNext() ? queued.next() : held.next();
+                return inQueue() ? queued.next() : displaced.next();
             }
         };
         return new Walk(both, entry -> entry instanceof Task ? remove(entry) : queued.tryRemove());

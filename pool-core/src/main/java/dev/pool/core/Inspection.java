@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Looks at a built pool while it runs, and changes nothing. */
+/** Looks at a built pool while it runs, and stops no worker. The backlog may put its tasks in order to answer. */
 final class Inspection {
     private Inspection() {}
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs tasks with equal keys one at a time, in submission order.
  *
- * <p>A submitter only queues its task, and takes no lock. The task <em>joins</em> the line of its key later, when a
+ * <p>To queue a task takes no lock. It <em>joins</em> the line of its key later, when a
  * worker reaches it or someone needs to know. It is {@linkplain Resident#pinned pinned} in the queue, so tasks join in
  * the order in which they were queued.
  *
@@ -36,9 +36,9 @@ final class KeyOrder {
     private final Lines lines = new Lines();
 
     /** The waiting turns that have lost their place in the queue, oldest first. */
-    private final Chain<Turn> passed = new Chain<>();
+    private final Chain<Turn> displaced = new Chain<>();
 
-    private long everPassed;
+    private long everDisplaced;
 
     /** Every task before this index of the queue has joined. */
     private long joinedBefore;
@@ -62,7 +62,8 @@ final class KeyOrder {
 
     /** Holds each task at the head of the queue whose key is busy, and takes the first whose key is not. */
     private @Nullable Task takeFree(Receipt receipt) {
-        for (int held = 0; ; receipt.passed(++held)) {
+        for (int held = 0; ; held++) {
+            receipt.noteSorting(held);
             Task task = Task.keyed(slots.peek(null));
             if (task == null) {
                 return null;
@@ -70,7 +71,8 @@ final class KeyOrder {
             Turn turn = task.node instanceof Turn joined ? joined : join(task);
             slots.take(task);
             if (turn.ahead == null) {
-                return stopWaiting(turn);
+                stopWaiting(turn);
+                return task;
             }
             slots.reserve();
         }
@@ -91,36 +93,41 @@ final class KeyOrder {
         }
     }
 
-    /** Joins all that are queued. No slot is looked at twice. */
-    private void joinAll() {
-        Slots<Runnable>.Scan scan = slots.resume(joinedBefore);
-        while (scan.hasNext()) {
-            Task task = Task.keyed(scan.next());
-            if (task != null && task.node == null && join(task).ahead != null) {
-                slots.remove(task);
-                slots.reserve();
+    /** Joins all that are queued, and returns the index at which they end. No slot is looked at twice. */
+    long joinAll() {
+        lock.lock();
+        try {
+            Slots<Runnable>.Scan scan = slots.resume(joinedBefore);
+            while (scan.hasNext()) {
+                Task task = Task.keyed(scan.next());
+                if (task != null && task.node == null && join(task).ahead != null) {
+                    slots.remove(task);
+                    slots.reserve();
+                }
             }
+            joinedBefore = scan.index();
+            return joinedBefore;
+        } finally {
+            lock.unlock();
         }
-        joinedBefore = scan.index();
     }
 
     private Turn join(Task task) {
         Turn turn = lines.join(task);
         if (turn.ahead != null) {
-            turn.passed = true;
-            turn.number = ++everPassed;
-            passed.add(turn);
+            turn.displaced = true;
+            turn.number = ++everDisplaced;
+            displaced.add(turn);
         }
         task.node = turn;
         return turn;
     }
 
-    private Task stopWaiting(Turn turn) {
-        if (turn.passed) {
-            turn.passed = false;
-            passed.remove(turn);
+    private void stopWaiting(Turn turn) {
+        if (turn.displaced) {
+            turn.displaced = false;
+            displaced.remove(turn);
         }
-        return turn.task;
     }
 
     /** Takes out a task that is held or queued. One that a worker has in hand keeps its turn. */
@@ -132,7 +139,7 @@ final class KeyOrder {
                 return slots.remove(task);
             }
             if (turn.ahead != null) {
-                slots.redeem(null);
+                slots.release();
             } else if (!slots.remove(task)) {
                 return false;
             }
@@ -173,8 +180,9 @@ final class KeyOrder {
             next = leave(turn);
             if (next != null && (keeps || (other == null && queue.isEmpty()))) {
                 next.spentNanos = keeps ? (int) spent : 0;
-                slots.redeem(null);
-                return stopWaiting(next);
+                slots.release();
+                stopWaiting(next);
+                return next.task;
             }
             requeue(next);
         } finally {
@@ -191,7 +199,8 @@ final class KeyOrder {
     /** Returns the turn that has become the first of the line, if any. Its reservation is the caller's to redeem. */
     private @Nullable Turn leave(Turn turn) {
         Turn next = turn.ahead == null ? turn.behind : null;
-        stopWaiting(turn).node = null;
+        stopWaiting(turn);
+        turn.task.node = null;
         lines.leave(turn);
         return next;
     }
@@ -210,25 +219,17 @@ final class KeyOrder {
         }
     }
 
-    /** Joins all, so that none moves out of the way of a scan that begins now, and returns those that are held. */
-    Iterator<Runnable> held() {
-        lock.lock();
-        try {
-            joinAll();
-            long end = everPassed;
-            return new Batches<Turn>((after, most, batch) -> copyHeld(after, end, most, batch), turn -> turn.task);
-        } finally {
-            lock.unlock();
-        }
+    /** The waiting tasks that are not in the queue before {@code end}: held, or queued again since. */
+    Iterator<Runnable> displacedFrom(long end) {
+        return new Batches<Turn>((after, most, batch) -> copy(end, after, most, batch), turn -> turn.task);
     }
 
-    private void copyHeld(@Nullable Turn after, long end, int most, Queue<Turn> batch) {
+    private void copy(long end, @Nullable Turn after, int most, Queue<Turn> batch) {
         lock.lock();
         try {
-            for (Turn turn = passed.oldest();
-                    turn != null && turn.number <= end && batch.size() < most;
-                    turn = turn.newer) {
-                if (turn.ahead != null && (after == null || turn.number > after.number)) {
+            for (Turn turn = displaced.oldest(); turn != null && batch.size() < most; turn = turn.newer) {
+                boolean isNew = after == null || turn.number > after.number;
+                if (isNew && (turn.ahead != null || Slots.indexOf(turn.task) >= end)) {
                     batch.add(turn);
                 }
             }
@@ -241,7 +242,7 @@ final class KeyOrder {
     long oldestQueuedAt() {
         lock.lock();
         try {
-            Turn turn = passed.oldest();
+            Turn turn = displaced.oldest();
             return turn == null ? 0 : turn.task.submittedAt;
         } finally {
             lock.unlock();

@@ -25,7 +25,7 @@ final class Lines {
         @Override
         public boolean equals(@Nullable Object other) {
             try {
-                return key != null && other instanceof Line that && key.equals(that.key);
+                return key != null && other instanceof Line that && Objects.equals(key, that.key);
             } catch (Throwable incomparable) {
                 return true;
             }

@@ -59,11 +59,13 @@ final class PriorityBacklog implements Backlog {
     @Override
     public boolean offer(Runnable entry, long now) {
         Task task = (Task) entry;
+        boolean comparable =
+                Comparables.family(task.work) != null; // If that throws, it must be here and not in a sort.
         if (!inbox.offer(task, 0)) {
             return false;
         }
         // A Comparable task may also overtake those of its own priority.
-        claim.raiseTo(task.options.priority + (task.work instanceof Comparable ? 1L : 0L));
+        claim.raiseTo(task.options.priority + (comparable ? 1L : 0L));
         consumers.signal();
         return true;
     }
@@ -75,12 +77,12 @@ final class PriorityBacklog implements Backlog {
             if (levels.size() == 0 || claim.below > levels.topPriority()) {
                 letSubmittersGetAhead(receipt);
                 receipt.streak = sort();
-                receipt.passed(receipt.streak);
+                receipt.noteSorting(receipt.streak);
             }
             if (levels.size() == 0) {
                 return null;
             }
-            inbox.redeem(null);
+            inbox.release();
             return levels.poll();
         } finally {
             inbox.lock.unlock();
@@ -135,7 +137,7 @@ final class PriorityBacklog implements Backlog {
             if (!levels.remove(task)) {
                 return inbox.remove(task);
             }
-            inbox.redeem(null);
+            inbox.release();
             return true;
         } finally {
             inbox.lock.unlock();

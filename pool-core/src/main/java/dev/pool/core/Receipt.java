@@ -16,8 +16,13 @@ class Receipt extends Padded {
     /** How many elements the consumer took on its way to catching up with the producers. */
     long streak;
 
+    /** Whether the consumer is known to have been done with its last element in about the time of a poll. */
+    boolean wasBrief() {
+        return false;
+    }
+
     /** Notes that the consumer has put this many other elements in order. A few take too little time to matter. */
-    void passed(long elements) {
+    void noteSorting(long elements) {
         if (elements > FEW) {
             paused = true;
         }

@@ -32,7 +32,7 @@ final class RecordingRunner implements Runner {
             }
             survives = true;
         } finally {
-            if (task.pinned) {
+            if (task.hasKey()) {
                 endTurn(worker, task, survives);
             }
         }
@@ -98,9 +98,7 @@ final class RecordingRunner implements Runner {
 
     private static void endTurn(Worker worker, Task task, boolean survives) {
         Engine engine = worker.engine;
-        int word = engine.control.read();
-        boolean stays = survives && !Control.isStopped(word) && Control.workers(word) <= engine.limits.max();
-        if (stays) {
+        if (survives && worker.mayGoOn()) {
             worker.handed = engine.backlog.endTurnAndPoll(task, worker.desk.lastRunNanos(), worker.desk);
         } else {
             engine.backlog.endTurn(task);

@@ -155,9 +155,9 @@ final class Rejection {
             RejectedExecutionException rejection = reject(entry, first, ", and the wait for room was interrupted");
             Thread.currentThread().interrupt();
             throw rejection;
-        } catch (Throwable fromQueueOrKey) {
+        } catch (Throwable fromQueue) {
             pool.end(entry, Outcome.REJECTED);
-            throw fromQueueOrKey;
+            throw fromQueue;
         }
         if (verdict != Verdict.ADMITTED) {
             throw reject(entry, verdict, ", even after the block-timeout of " + SettingText.of(timeout));

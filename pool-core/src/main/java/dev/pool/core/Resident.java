@@ -19,4 +19,9 @@ abstract class Resident {
     Resident(boolean pinned) {
         this.pinned = pinned;
     }
+
+    /** Call once it is out of the queue, if it may live on: its chunk leads to later ones. */
+    final void forgetSlot() {
+        chunk = null;
+    }
 }

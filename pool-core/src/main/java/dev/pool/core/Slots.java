@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * reserved + capacity. That sum falls only when the capacity does, so producers test a cached {@link #limit} and work
  * it out afresh only on reaching it.
  *
- * <p><b>The lock</b> guards what is rare: making and passing holes, leaving a chunk, and the limit. A backlog that puts
+ * <p><b>The lock</b> guards making and passing holes, leaving a chunk, and the limit, all of which are rare. A backlog that puts
  * elements in an order of its own moves them out under this lock, and {@linkplain #reserve reserves} their room. So its
  * producers share one bound with it, and still take no lock.
  */
@@ -176,11 +176,15 @@ final class Slots<E> implements Iterable<E> {
         }
     }
 
-    /** Locks, and notes on the consumer's receipt if it had to wait. */
-    void lockFor(@Nullable Receipt receipt) {
+    /**
+     * Locks for a consumer. If the work between its polls is next to nothing, one consumer alone is faster than two, and
+     * the only waiter would be woken at once to collide again. So that one first stands aside.
+     */
+    void lockFor(Receipt receipt) {
         if (!lock.tryLock()) {
-            if (receipt != null) {
-                receipt.paused = true;
+            receipt.paused = true;
+            if (receipt.wasBrief() && !lock.hasQueuedThreads()) {
+                Spin.standAside();
             }
             lock.lock();
         }
@@ -188,10 +192,14 @@ final class Slots<E> implements Iterable<E> {
 
     /** Takes the first element, which no poll may compete for. Needs the lock. */
     void take(Resident first) {
-        Chunk chunk = Objects.requireNonNull(first.chunk);
-        chunk.set(first.slot, TAKEN);
-        head.hintAt(chunk.base + first.slot + 1);
-        first.chunk = null;
+        Objects.requireNonNull(first.chunk).set(first.slot, TAKEN);
+        head.hintAt(indexOf(first) + 1);
+        first.forgetSlot();
+    }
+
+    /** The resident must be in the queue. */
+    static long indexOf(Resident resident) {
+        return Objects.requireNonNull(resident.chunk).base + resident.slot;
     }
 
     private void passHoles() {
@@ -306,21 +314,28 @@ final class Slots<E> implements Iterable<E> {
         counts.reserved++;
     }
 
-    /** Ends one reservation, by putting {@code element} in its place or, given null, by freeing the room. Needs the lock. */
-    void redeem(@Nullable E element) {
-        if (element != null) {
-            append(element, 0, false);
-        }
+    /** Ends a reservation and frees its room. Needs the lock. */
+    void release() {
         counts.reserved--;
+    }
+
+    /** Ends a reservation by adding its element at the tail. Needs the lock. */
+    void redeem(E element) {
+        append(element, 0, false);
+        release();
     }
 
     /** Removes a resident in constant time. Returns false if it is not in the queue. */
     boolean remove(Resident resident) {
         Chunk chunk = resident.chunk;
-        return chunk != null && vacate(chunk, resident.slot, resident);
+        boolean removed = chunk != null && vacate(chunk, resident.slot, resident);
+        if (removed) {
+            resident.forgetSlot();
+        }
+        return removed;
     }
 
-    /** The same without the lock. The element's room stays taken until the head has passed it. */
+    /** The same without the lock, by making its slot TAKEN out of turn. The element's room stays taken until the head has passed it. */
     static boolean tryDiscard(Resident resident) {
         Chunk chunk = resident.chunk;
         return chunk != null && chunk.replace(resident.slot, resident, TAKEN);

@@ -1,5 +1,6 @@
 package dev.pool.core;
 
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -92,6 +93,11 @@ final class Spin extends Padded {
         for (int look = 0; look < BRIEF_LOOKS && maySpin(); look++) {
             pause();
         }
+    }
+
+    /** The shortest sleep that the system gives, about 50 µs on Linux, and one that nobody has to end. */
+    static void standAside() {
+        LockSupport.parkNanos(1_000);
     }
 
     /** Lets another thread have the processor, after losing a race to it or while it finishes a short step. */

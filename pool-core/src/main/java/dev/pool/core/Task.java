@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * its future. If it had, the thread that runs it counts it on return, whoever won; a winner from outside owes the
  * future, and holds INTERRUPT while it interrupts, which keeps the worker from moving on.
  *
- * <p>The future's result follows from this object alone, so a loser may settle the future too instead of waiting.
+ * <p>The future's result follows from this object alone, so a loser may settle the future too instead of waiting. A task
+ * that is not {@link #contested} has no loser, and a worker that runs it leaves the word at zero.
  */
 final class Task extends Resident implements Runnable {
     private static final int WAITING = 0;
@@ -62,7 +63,7 @@ final class Task extends Resident implements Runnable {
 
     /**
      * Whether anything but its own return can decide how it ends once a worker has it: a future, a timeout, a decorator
-     * or the owner of the queue. If not, the worker runs it as it does a bare entry, and leaves the state alone.
+     * or the owner of the queue. If not, the worker runs it as it does a bare entry.
      */
     final boolean contested;
 
@@ -118,7 +119,11 @@ final class Task extends Resident implements Runnable {
 
     /** The entry as a task if it has a key, and otherwise null. */
     static @Nullable Task keyed(@Nullable Runnable entry) {
-        return entry instanceof Task task && task.pinned ? task : null;
+        return entry instanceof Task task && task.hasKey() ? task : null;
+    }
+
+    boolean hasKey() {
+        return pinned;
     }
 
     boolean isWaiting() {
@@ -254,7 +259,7 @@ final class Task extends Resident implements Runnable {
 
     /** The winner owes a call of {@link #perform} or {@link #conclude}. */
     boolean tryStart(Worker starter) {
-        chunk = null;
+        forgetSlot();
         if (deadlines != null && deadlines.waitedTooLong(this)) {
             expireWaiting();
         }
@@ -276,7 +281,7 @@ final class Task extends Resident implements Runnable {
     /** Runs a queued task on the thread of whoever has got hold of it, unless it must await its turn. */
     @Override
     public void run() {
-        if (options.key == null && STATE.compareAndSet(this, WAITING, ON_CALLER)) {
+        if (!hasKey() && STATE.compareAndSet(this, WAITING, ON_CALLER)) {
             leaveWaiting();
             pool.withdraw(this);
             pool.engine.termination.tryTerminate();

@@ -65,7 +65,8 @@ public final class TaskOptions {
      * Orders the task by key: tasks with equal keys run one at a time, in submission order, and each sees the writes
      * of the one before. It needs a {@code fifo} queue, and neither caller-runs nor a user's rejection handler.
      *
-     * @param key compared by {@code equals}, and unchanging while the task is in the pool
+     * @param key unchanging while the task is in the pool. Its {@code equals} runs on any thread under the queue's lock,
+     *     and must not block; if it throws, the keys count as equal
      * @return the changed options
      */
     public TaskOptions withKey(Object key) {

@@ -15,6 +15,7 @@ final class Timers {
             new ScheduledThreadPoolExecutor(1, PoolThreads.daemons("pool-timer-"));
 
     static {
+        CLOCK.setMaximumPoolSize(1); // Or one that is started just as another ends may get a twin.
         CLOCK.setKeepAliveTime(1, SECONDS);
         CLOCK.allowCoreThreadTimeOut(true);
         CLOCK.execute(() -> handOff(() -> {})); // Loads what the first timeout will need, so that it is not late.

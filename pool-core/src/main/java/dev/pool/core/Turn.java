@@ -15,7 +15,7 @@ final class Turn extends Chain.Link<Turn> {
     Turn behind;
 
     /** Whether it has lost its place in the queue and still waits, and so is in the chain of those. */
-    boolean passed;
+    boolean displaced;
 
     /** Its number in that chain. */
     long number;

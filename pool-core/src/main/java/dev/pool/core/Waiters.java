@@ -79,7 +79,7 @@ final class Waiters {
     private volatile boolean waking;
 
     /** Counts the calls of {@link #wakeAll}. A waiter does not park if there has been one since its last attempt. */
-    private final AtomicInteger alarms = new AtomicInteger();
+    private final AtomicInteger broadcasts = new AtomicInteger();
 
     private Waiters(BooleanSupplier ready, Supplier<Parker> parkers, @Nullable Spin spin) {
         this.ready = ready;
@@ -115,7 +115,7 @@ final class Waiters {
 
     /** Makes every waiting producer try once more, for a reason that the test of readiness cannot see. */
     void wakeAll() {
-        alarms.incrementAndGet();
+        broadcasts.incrementAndGet();
         if (sleepers == 0) {
             return;
         }
@@ -140,9 +140,9 @@ final class Waiters {
             return attempt.get();
         }
         try {
-            int alarm = alarms.get();
+            int broadcast = broadcasts.get();
             T found = spin == null ? attempt.get() : spinFor(spin, attempt, nanos, lingerNanos);
-            return found != null ? found : sleepFor(attempt, nanos, alarm);
+            return found != null ? found : sleepFor(attempt, nanos, broadcast);
         } finally {
             if (needsWaker() && ready.getAsBoolean()) {
                 wakeOne();
@@ -161,16 +161,16 @@ final class Waiters {
         }
     }
 
-    private <T> @Nullable T sleepFor(Supplier<@Nullable T> attempt, long nanos, int firstAlarm)
+    private <T> @Nullable T sleepFor(Supplier<@Nullable T> attempt, long nanos, int firstBroadcast)
             throws InterruptedException {
         long start = nanos == FOREVER ? 0 : System.nanoTime();
-        int alarm = firstAlarm;
+        int broadcast = firstBroadcast;
         for (long remaining = nanos; remaining > 0; ) {
-            sleep(remaining, alarm);
+            sleep(remaining, broadcast);
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            alarm = alarms.get();
+            broadcast = broadcasts.get();
             T found = attempt.get();
             if (found != null) {
                 return found;
@@ -180,11 +180,11 @@ final class Waiters {
         return null;
     }
 
-    private void sleep(long nanos, int alarm) {
+    private void sleep(long nanos, int broadcast) {
         Sleeper sleeper = enlist();
         try {
             // Looking may block on a lock, which can swallow the waker's permit. So its marks are read last.
-            if (!ready.getAsBoolean() && !sleeper.woken && alarms.get() == alarm) {
+            if (!ready.getAsBoolean() && !sleeper.woken && broadcasts.get() == broadcast) {
                 sleeper.parker.park(nanos);
             }
         } finally {

@@ -94,10 +94,7 @@ final class Worker extends Chain.Link<Worker> implements Runnable {
 
     /** Returns null once the worker has retired and left the count. */
     private @Nullable Runnable take() {
-        int word = engine.control.read();
-        boolean mayContinue =
-                phase == ACTIVE && !Control.isStopped(word) && Control.workers(word) <= engine.limits.max();
-        Runnable entry = mayContinue ? engine.backlog.poll(desk) : null;
+        Runnable entry = phase == ACTIVE && mayGoOn() ? engine.backlog.poll(desk) : null;
         if (entry == null) {
             entry = takeWhenReady();
         }
@@ -105,6 +102,12 @@ final class Worker extends Chain.Link<Worker> implements Runnable {
             engine.admission.signalRoom();
         }
         return entry;
+    }
+
+    /** Whether it may take another entry without asking if it is still needed. */
+    boolean mayGoOn() {
+        int word = engine.control.read();
+        return !Control.isStopped(word) && Control.workers(word) <= engine.limits.max();
     }
 
     private @Nullable Runnable takeWhenReady() {

@@ -56,7 +56,7 @@ class ArchitectureTest {
     void theQueueKnowsNoPool() {
         noClasses()
                 .that()
-                .belongToAnyOf(TaskQueue.class, Slots.class, Chunk.class, Waiters.class)
+                .belongToAnyOf(TaskQueue.class, Slots.class, Chunk.class, Resident.class, Waiters.class)
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(PoolExecutor.class, Engine.class, BuiltPool.class, Task.class, Worker.class)

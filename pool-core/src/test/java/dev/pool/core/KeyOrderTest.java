@@ -22,6 +22,8 @@ import dev.pool.core.settings.Setting;
 import dev.pool.core.stats.TaskStats;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -218,5 +220,129 @@ class KeyOrderTest extends PoolFixture {
 
         assertThatThrownBy(() -> pool.execute(NOTHING))
                 .hasMessageEndingWith(": the queue is full (1). Raise queue-capacity.");
+    }
+
+    @Test
+    void aFullQueueStartsAThreadForAFreeKeyAndNotForOneThatIsQueued() {
+        PoolExecutor pool = build(sized(1, 3).queueCapacity(1));
+        occupy(pool);
+        pool.execute(KEY, note("first"));
+
+        assertThatExceptionOfType(RejectedExecutionException.class).isThrownBy(() -> pool.execute(KEY, note("second")));
+        resultOf(pool.submit(TaskOptions.NONE.withKey("free"), () -> 1));
+
+        eventually(() -> assertThat(events).containsExactly("first"));
+    }
+
+    @Test
+    void theQueueShowsEachWaitingTaskOnceWhileAWorkerPassesThem() {
+        PoolExecutor pool = build(builder().coreSize(2));
+        holdKey(pool);
+        Gate passer = occupy(pool);
+        List<Runnable> waiting = IntStream.range(0, 600).mapToObj(this::note).toList();
+        waiting.forEach(task -> pool.execute(KEY, task));
+
+        Iterator<Runnable> iterator = pool.getQueue().iterator();
+        List<Runnable> seen = new ArrayList<>(List.of(iterator.next()));
+        passer.open();
+        resultOf(pool.submit(NOTHING));
+        iterator.forEachRemaining(seen::add);
+
+        assertThat(seen).isEqualTo(waiting);
+    }
+
+    @Test
+    void aTaskThatWasHeldAndNowRunsNoLongerCountsAsWaiting() {
+        PoolExecutor pool = build(builder().coreSize(2));
+        Gate first = holdKey(pool);
+        Gate second = gate();
+        pool.execute(KEY, second);
+
+        first.open();
+        second.awaitEntered();
+
+        assertThat(pool.snapshot().oldestWaitNanos()).isZero();
+    }
+
+    /** All hash alike, and none can be compared. */
+    private record Touchy() {
+        @Override
+        public boolean equals(Object other) {
+            throw new AssertionError();
+        }
+
+        @Override
+        public int hashCode() {
+            return 1;
+        }
+    }
+
+    @Test
+    void keysWhoseEqualsThrowsKeepTheirOrderAndHarmNoWorker() {
+        PoolExecutor pool = build(sized(2, 2));
+        Gate gate = occupy(task -> pool.execute(TaskOptions.NONE.withKey(new Touchy()), task));
+        IntStream.range(0, 3).forEach(id -> pool.execute(TaskOptions.NONE.withKey(new Touchy()), note(id)));
+        resultOf(pool.submit(note("other")));
+
+        gate.open();
+        finish(pool);
+
+        assertThat(events).containsExactly("other", 0, 1, 2);
+        assertThat(uncaught).isEmpty();
+    }
+
+    @Test
+    void aKeyWhoseHashCodeThrowsFailsItsSubmitter() {
+        PoolExecutor pool = build(builder());
+        Object key = new Object() {
+            @Override
+            @SuppressWarnings("EqualsHashCode")
+            public int hashCode() {
+                throw boom;
+            }
+        };
+
+        assertThatThrownBy(() -> pool.execute(TaskOptions.NONE.withKey(key), NOTHING))
+                .isSameAs(boom);
+    }
+
+    @Test
+    void aKeyThatItsTaskChangesIsStillLetGo() {
+        PoolExecutor pool = build(oneThread());
+        WeakReference<?> key = runWithChangingKey(pool);
+
+        awaitCollected(key);
+    }
+
+    private static WeakReference<?> runWithChangingKey(PoolExecutor pool) {
+        List<String> key = new ArrayList<>();
+        pool.execute(TaskOptions.NONE.withKey(key), () -> key.add("changed"));
+        return new WeakReference<>(key);
+    }
+
+    @Test
+    void clearingTheQueueTakesEveryTaskOfAKeyThoughEachRemovalQueuesTheNext() {
+        PoolExecutor pool = build(oneThread());
+        occupy(pool);
+        IntStream.range(0, 10).forEach(id -> pool.execute(KEY, note(id)));
+
+        pool.getQueue().clear();
+
+        assertThat(pool.getQueue().size()).isZero();
+        assertOutcomes(pool, Map.of(CANCELLED, 10));
+    }
+
+    @Test
+    void aKeyThatLocksInEqualsCanBeHeldWhileItsTasksAreCancelled() {
+        PoolExecutor pool = build(builder().coreSize(2));
+        List<String> key = Collections.synchronizedList(new ArrayList<>());
+        TaskOptions keyed = TaskOptions.NONE.withKey(key);
+        occupy(task -> pool.execute(keyed, task));
+
+        synchronized (key) {
+            Future<?> held = pool.submit(keyed, NOTHING);
+            resultOf(pool.submit(NOTHING));
+            assertThat(held.cancel(false)).isTrue();
+        }
     }
 }

@@ -1,19 +1,26 @@
 package dev.pool.core;
 
+import static dev.pool.core.Waits.eventually;
 import static dev.pool.core.Waits.finish;
 import static dev.pool.core.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.pool.core.settings.QueueType;
+import dev.pool.core.settings.Setting;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.TreeSet;
 import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PriorityTest extends PoolFixture {
     private record Ranked(int rank, Runnable body) implements Runnable, Comparable<Ranked> {
@@ -36,7 +43,7 @@ class PriorityTest extends PoolFixture {
 
         @Override
         public int compareTo(Incomparable other) {
-            throw new ClassCastException();
+            throw new AssertionError();
         }
     }
 
@@ -122,5 +129,52 @@ class PriorityTest extends PoolFixture {
         ranked.shutdownNow().forEach(build(oneThread())::execute);
 
         assertThat(resultOf(future)).isEqualTo("ran");
+    }
+
+    /** The pool's one worker is stuck, so each poll here takes what a worker would. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4})
+    void offersPollsAndCancellationsInAnyOrderAgreeWithASortedList(long seed) {
+        record Queued(int priority, int rank, int id, Future<?> future) {}
+        int capacity = 300;
+        retune(pool, Setting.QUEUE_CAPACITY, capacity);
+        SplittableRandom random = new SplittableRandom(seed);
+        TreeSet<Queued> model = new TreeSet<>(Comparator.<Queued>comparingInt(task -> -task.priority)
+                .thenComparingInt(Queued::rank)
+                .thenComparingInt(Queued::id));
+
+        for (int id = 0; id < 20_000; id++) {
+            boolean filling = id / 2000 % 2 == 0;
+            if (random.nextInt(10) < (filling ? 7 : 3)) {
+                int priority = random.nextInt(-3, 4);
+                boolean comparable = priority % 2 == 0;
+                int rank = comparable ? random.nextInt(5) : 0;
+                Supplier<Future<?>> submit = () -> pool.submit(
+                        TaskOptions.NONE.withPriority(priority), comparable ? new Ranked(rank, NOTHING) : NOTHING);
+                if (model.size() == capacity) {
+                    assertThatExceptionOfType(RejectedExecutionException.class).isThrownBy(submit::get);
+                } else {
+                    model.add(new Queued(priority, rank, id, submit.get()));
+                }
+            } else if (random.nextInt(4) > 0 || model.isEmpty()) {
+                Queued next = model.pollFirst();
+                assertThat((Object) pool.getQueue().poll()).isSameAs(next == null ? null : next.future);
+            } else {
+                Queued any = List.copyOf(model).get(random.nextInt(model.size()));
+                model.remove(any);
+                any.future.cancel(false);
+            }
+            assertThat(pool.getQueue().size()).isEqualTo(model.size());
+        }
+    }
+
+    @Test
+    void anUrgentTaskOvertakesThoseThatAWorkerHasAlreadyPutInOrder() {
+        pool.execute(() -> pool.execute(TaskOptions.NONE.withPriority(1), note("urgent")));
+        pool.execute(note("routine"));
+
+        gate.open();
+
+        eventually(() -> assertThat(events).containsExactly("urgent", "routine"));
     }
 }

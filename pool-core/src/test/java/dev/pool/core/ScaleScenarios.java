@@ -1,5 +1,6 @@
 package dev.pool.core;
 
+import static dev.pool.core.Waits.eventually;
 import static dev.pool.core.Waits.resultOf;
 import static dev.pool.core.Waits.soon;
 import static dev.pool.core.stats.Outcome.REJECTED;
@@ -14,6 +15,7 @@ import dev.pool.core.stats.PoolSnapshot;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Objects;
@@ -41,6 +43,8 @@ final class ScaleScenarios {
             case "overload" -> overload(size);
             case "backlog" -> backlog(size);
             case "keys" -> keys(size);
+            case "timeouts" -> timeouts(size);
+            case "spinning" -> assertThat(new Spin().isWorthTrying()).isEqualTo(size > 1);
             default -> throw new IllegalArgumentException(arguments[0]);
         }
     }
@@ -97,6 +101,7 @@ final class ScaleScenarios {
         linear("drain by priority", tasks / 5, count -> drain(QueueType.PRIORITY, count));
         linear("cancel by priority", tasks / 5, count -> cancel(QueueType.PRIORITY, TaskOptions.NONE, count));
         linear("cancel behind a key", tasks / 5, count -> cancel(QueueType.FIFO, keyed, count));
+        behindAStuckTask(QueueType.FIFO, keyed, (pool, gate) -> churnBesideAHeldTask(pool, keyed, tasks));
         linear(
                 "drainTo behind a key",
                 tasks / 5,
@@ -145,6 +150,24 @@ final class ScaleScenarios {
         });
     }
 
+    /** A look at the queue takes the held task out of its slot, which must not then keep all later slots alive. */
+    private static long churnBesideAHeldTask(PoolExecutor pool, TaskOptions keyed, int tasks) {
+        long before = liveBytes();
+        IntStream.range(0, 300).forEach(i -> pool.submit(() -> i).cancel(false));
+        Future<?> first = pool.submit(() -> 1);
+        IntStream.range(0, 300).forEach(i -> pool.submit(() -> i).cancel(false));
+        Future<?> held = pool.submit(keyed, () -> 1);
+        assertThat((Object) pool.getQueue().peek()).isSameAs(first);
+
+        IntStream.range(0, tasks).forEach(i -> pool.submit(() -> i).cancel(false));
+
+        long kept = liveBytes() - before;
+        assertThat(kept).isLessThan(MEGABYTE);
+        first.cancel(false);
+        held.cancel(false);
+        return kept;
+    }
+
     /** The work must leave the queue empty, and its memory free while the pool still runs. */
     private static long behindAStuckTask(
             QueueType type, TaskOptions options, BiFunction<PoolExecutor, Gate, Long> work) {
@@ -180,6 +203,28 @@ final class ScaleScenarios {
         System.out.printf("keys: %,d distinct ones left %d KB%n", count, kept >> 10);
         assertThat(kept).isLessThan(MEGABYTE);
         assertThat(pool.snapshot().count(SUCCEEDED)).isEqualTo(count + 1L);
+        end(pool);
+    }
+
+    /** The last task waits until its alarm has reached the timer, which must then find out that it was cancelled. */
+    private static void timeouts(int count) {
+        PoolExecutor pool = PoolExecutor.builder("timeouts")
+                .coreSize(2)
+                .queueTimeout(Duration.ofDays(1))
+                .runTimeout(Duration.ofDays(1))
+                .rejectionPolicy(RejectionPolicy.BLOCK)
+                .build();
+        resultOf(pool.submit(() -> 1));
+        long before = liveBytes();
+
+        IntStream.range(0, count).forEach(i -> pool.execute(() -> {}));
+        resultOf(pool.submit(() -> LockSupport.parkNanos(MILLISECONDS.toNanos(300))));
+
+        eventually(() -> assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().startsWith("pool-timer-")));
+        long kept = liveBytes() - before;
+        System.out.printf("timeouts: %,d tasks that met them left %d KB%n", count, kept >> 10);
+        assertThat(kept).isLessThan(MEGABYTE);
         end(pool);
     }
 }

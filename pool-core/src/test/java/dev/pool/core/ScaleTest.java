@@ -8,17 +8,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs each of the {@link ScaleScenarios} in a JVM of its own, whose heap is small and holds nothing else. */
+/** Runs each of the {@link ScaleScenarios} in a JVM of its own, which is small and holds nothing else. */
 class ScaleTest {
     @TempDir
     Path directory;
 
-    private void run(String heap, String scenario, long size) throws IOException, InterruptedException {
+    private void run(String option, String scenario, long size) throws IOException, InterruptedException {
         Path output = directory.resolve("output");
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx" + heap,
+                        option,
                         "-XX:+UseSerialGC",
                         "-XX:MarkSweepDeadRatio=0", // Or a full collection may leave some garbage in place.
                         "-XX:TieredStopAtLevel=1",
@@ -43,16 +45,27 @@ class ScaleTest {
 
     @Test
     void defaultSettingsRejectAnOverloadInFlatMemoryUnder128Megabytes() throws Exception {
-        run("128m", "overload", Long.getLong("pool.overload.seconds", 2));
+        run("-Xmx128m", "overload", Long.getLong("pool.overload.seconds", 2));
     }
 
     @Test
     void aMillionQueuedTasksDrainAndCancelInLinearTimeAndTheMemoryComesBack() throws Exception {
-        run("1g", "backlog", 1_000_000);
+        run("-Xmx1g", "backlog", 1_000_000);
     }
 
     @Test
     void distinctKeysHoldNoMemoryOnceIdle() throws Exception {
-        run("64m", "keys", Long.getLong("pool.keys", 300_000));
+        run("-Xmx64m", "keys", Long.getLong("pool.keys", 300_000));
+    }
+
+    @Test
+    void timeoutsThatAreMetHoldNeitherMemoryNorAThread() throws Exception {
+        run("-Xmx32m", "timeouts", 2_000_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void spinningNeedsASecondProcessor(int processors) throws Exception {
+        run("-XX:ActiveProcessorCount=" + processors, "spinning", processors);
     }
 }

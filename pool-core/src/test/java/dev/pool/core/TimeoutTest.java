@@ -18,6 +18,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
@@ -195,5 +196,31 @@ class TimeoutTest extends PoolFixture {
                 .isThrownBy(() -> TaskOptions.NONE.withRunTimeout(BRIEF.negated()))
                 .withMessageContaining("negative");
         assertThatIllegalArgumentException().isThrownBy(() -> TaskOptions.named(""));
+    }
+
+    @Test
+    void eachOfABurstOfMixedTimeoutsFiresNoSoonerThanItsOwnAndSaysWhichItWas() {
+        PoolExecutor pool = build(oneThread().queueCapacity(10_000));
+        occupy(pool);
+        Future<?> patient = pool.submit(TaskOptions.NONE.withQueueTimeout(LONG), () -> 1);
+        SplittableRandom random = new SplittableRandom(1);
+        List<Future<?>> checks = new ArrayList<>();
+
+        for (int id = 0; id < 3000; id++) {
+            String task = "kind" + random.nextInt(3);
+            Duration timeout = Duration.ofMillis(1 + 60 * random.nextInt(5));
+            long start = System.nanoTime();
+            CompletableFuture<?> future =
+                    pool.submitCompletable(TaskOptions.named(task).withQueueTimeout(timeout), NOTHING);
+            if (id % 3 != 0 || !future.cancel(false)) {
+                checks.add(future.handle((result, failure) -> {
+                    assertThat(System.nanoTime() - start).isGreaterThanOrEqualTo(timeout.toNanos());
+                    return assertThat(failure).hasMessageContainingAll(task, " " + timeout.toMillis() + "ms");
+                }));
+            }
+        }
+
+        checks.forEach(Waits::resultOf);
+        assertThat(patient).isNotDone();
     }
 }

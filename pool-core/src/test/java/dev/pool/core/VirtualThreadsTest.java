@@ -11,17 +11,25 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pool.core.settings.InvalidSettingException;
+import dev.pool.core.settings.QueueType;
+import dev.pool.core.settings.RejectionPolicy;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
+import org.junit.jupiter.api.io.TempDir;
 
 class VirtualThreadsTest extends PoolFixture {
     private PoolBuilder virtual() {
@@ -90,6 +98,56 @@ class VirtualThreadsTest extends PoolFixture {
 
             assertThat(failureOf(slow)).isInstanceOf(TimeoutException.class);
             assertThat(events).isEqualTo(IntStream.range(0, 100).boxed().toList());
+        }
+
+        @Test
+        void nothingSpins() {
+            assertThat(resultOf(build(virtual()).submit(new Spin()::isWorthTrying)))
+                    .isFalse();
+        }
+
+        /** Shows that the recording would see a pin. */
+        private synchronized void pin() {
+            LockSupport.parkNanos(1_000_000);
+        }
+
+        /** From Java 24 on, only native code and class loading can pin. */
+        @Test
+        @EnabledForJreRange(max = JRE.JAVA_23)
+        void noCarrierIsPinned(@TempDir Path directory) throws IOException {
+            contend(); // Until then, a thread may have to wait inside one of the pool's own initializers.
+            Path file = directory.resolve("pins.jfr");
+            try (Recording recording = new Recording()) {
+                recording.enable("jdk.VirtualThreadPinned").withoutThreshold().withStackTrace();
+                recording.start();
+                contend();
+                resultOf(build(virtual()).submit(this::pin));
+                recording.dump(file);
+            }
+
+            assertThat(RecordingFile.readAllEvents(file))
+                    .isNotEmpty()
+                    .allSatisfy(pin -> assertThat(pin.getStackTrace().getFrames())
+                            .extracting(frame -> frame.getMethod().getName())
+                            .contains("pin"));
+        }
+
+        /** Virtual threads submit, wait for room, read statistics, wait for results and time out, all at once. */
+        private void contend() {
+            PoolBuilder small = virtual().maxSize(4).queueCapacity(8).rejectionPolicy(RejectionPolicy.BLOCK);
+            PoolExecutor keyed = build(small.runTimeout(LONG));
+            PoolExecutor ranked = build(small.queueType(QueueType.PRIORITY));
+            PoolExecutor callers = build(virtual());
+            Runnable nap = () -> LockSupport.parkNanos(10_000);
+            IntStream.range(0, 300)
+                    .mapToObj(id -> callers.submit(() -> {
+                        resultOf(keyed.submit(TaskOptions.NONE.withKey(id % 5), nap));
+                        resultOf(ranked.submit(TaskOptions.NONE.withPriority(id % 5), nap));
+                        failureOf(callers.submit(TaskOptions.NONE.withRunTimeout(BRIEF), gate()::call));
+                        return keyed.snapshot();
+                    }))
+                    .toList()
+                    .forEach(Waits::resultOf);
         }
 
         @Test

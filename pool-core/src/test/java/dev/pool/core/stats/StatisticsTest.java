@@ -76,4 +76,21 @@ class StatisticsTest {
 
         assertThat(statistics.ended(List.of(recorder))).isEqualTo(1000);
     }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 7})
+    void anOutcomeCountsAheadOfItsTimesAndNotAgainWithThem(int readEvery) {
+        for (int count = 1; count <= 1000; count++) {
+            recorder.record(Statistics.UNNAMED, Outcome.FAILED);
+            if (count % readEvery == 0) {
+                assertThat(statistics.ended(List.of(recorder))).isEqualTo(count);
+                assertThat(runTimeAt(0).count()).isEqualTo(count - 1);
+            }
+            recorder.record(Statistics.UNNAMED, null, -1, 5, 0);
+        }
+
+        Statistics.Report report = statistics.report(List.of(recorder), List.of(), 0);
+        assertThat(report.outcomes()).containsEntry(Outcome.FAILED, 1000L).containsEntry(Outcome.SUCCEEDED, 0L);
+        assertThat(report.runTime().count()).isEqualTo(1000);
+    }
 }
