@@ -14,11 +14,12 @@ enum Workload {
     HALF_LOAD("Half load", 1),
     OVERSUBSCRIBED("Oversubscribed cores", 2),
     FOOTPRINT("Footprint", 1),
-    KEYS("Tiny tasks ordered by key", 1),
+    KEYS("Tiny tasks ordered by key", 2),
     SLOW_KEY("Fast keys beside one slow key", 1),
-    PRIORITY("Tiny tasks of eight priorities", 1),
+    PRIORITY("Tiny tasks of eight priorities", 2),
     WAVES("10,000 blocking tasks on virtual threads", 1.5),
     TIMEOUTS("Tiny tasks with timeouts that never fire", 1),
+    EXPIRIES("10,000 timeouts due together", 1),
     ASYNC("Floods of `@Async` calls", 1.7),
     OBSERVED("An app with 50 pools", 2.5),
     STARTUP("Startup", 1);
@@ -35,7 +36,7 @@ enum Workload {
 
     Sample measure(Contestant contestant, Duration time) throws Exception {
         return switch (this) {
-            case FLOODS -> Throughput.floods(contestant, time);
+            case FLOODS, KEYS, PRIORITY -> Throughput.floods(contestant, time);
             case ROUND_TRIP -> Throughput.roundTrips(contestant, 1, time);
             case INVOKE_ALL -> Throughput.invokeAll(contestant, time);
             case MANY_CALLERS -> Throughput.roundTrips(contestant, 64, time);
@@ -45,7 +46,8 @@ enum Workload {
             case HALF_LOAD -> Paced.halfLoad(contestant, time);
             case OVERSUBSCRIBED -> Oversubscribed.measure(contestant, time);
             case FOOTPRINT -> Footprint.measure(contestant, time);
-            case KEYS, PRIORITY, TIMEOUTS -> Throughput.flood(contestant, time);
+            case TIMEOUTS -> Throughput.flood(contestant, time);
+            case EXPIRIES -> Expiries.measure(contestant);
             case SLOW_KEY -> Paced.slowKey(contestant, time);
             case ASYNC -> InSpring.asyncFloods(contestant, time);
             case OBSERVED -> Observed.measure(time);
@@ -59,6 +61,7 @@ enum Workload {
         return switch (this) {
             case ASYNC, STARTUP -> contestant.stage() != Stage.PLAIN;
             case OBSERVED -> contestant.stage() == Stage.STARTER;
+            case EXPIRIES -> contestant == Contestant.BUILDER || contestant == Contestant.BUILDER_VIRTUAL;
             default -> contestant.stage() == Stage.PLAIN;
         };
     }
@@ -66,7 +69,7 @@ enum Workload {
     /** Some workloads need every core, so they must wait until the compiler's threads have gone quiet. */
     int warmUps(long millis) {
         return switch (this) {
-            case ROUND_TRIP, INVOKE_ALL, HALF_LOAD, LIGHT_LOAD, KEYS, PRIORITY, COMPUTING, WAVES ->
+            case ROUND_TRIP, INVOKE_ALL, HALF_LOAD, LIGHT_LOAD, KEYS, PRIORITY, COMPUTING, WAVES, EXPIRIES ->
                 (int) Math.ceil(1800.0 / millis);
             default -> 1;
         };
