@@ -18,7 +18,9 @@ final class Timers {
         CLOCK.setMaximumPoolSize(1); // Or one that is started just as another ends may get a twin.
         CLOCK.setKeepAliveTime(1, SECONDS);
         CLOCK.allowCoreThreadTimeOut(true);
-        CLOCK.execute(() -> handOff(() -> {})); // Loads what the first timeout will need, so that it is not late.
+        // Loads what the first timeout will need, so that it is not late. A throw here would disable the class for
+        // good.
+        tryScheduleBrief(() -> handOff(() -> {}), 0);
     }
 
     /** Grows whenever all its threads are busy, so one slow errand delays no other. */
