@@ -39,6 +39,11 @@ final class Batches<N> implements Iterator<Runnable> {
         return !batch.isEmpty();
     }
 
+    @Nullable
+    Task peek() {
+        return hasNext() ? taskOf.apply(batch.element()) : null;
+    }
+
     @Override
     public Runnable next() {
         if (!hasNext()) {

@@ -1,6 +1,5 @@
 package dev.pool.core;
 
-import java.util.Collections;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
@@ -99,33 +98,65 @@ final class FifoBacklog implements Backlog {
     @Override
     public long oldestQueuedAt() {
         Receipt receipt = new Receipt();
-        long head = queue.slots().peek(receipt) instanceof Task task ? task.submittedAt : receipt.queuedAt;
+        long head = queuedAt(queue.slots().peek(receipt), receipt);
         long keyed = keys.oldestQueuedAt();
-        return head == 0 || (keyed != 0 && keyed - head < 0) ? keyed : head;
+        return isEarlier(keyed, head) ? keyed : head;
     }
 
-    /** The queue, then the tasks behind a key. Once all have joined, none moves from the one part to the other. */
+    private static long queuedAt(@Nullable Runnable entry, Receipt receipt) {
+        return entry instanceof Task task ? task.submittedAt : receipt.queuedAt;
+    }
+
+    /** A time of 0 is absent, or too recent to have been written. */
+    private static boolean isEarlier(long time, long other) {
+        return other == 0 || (time != 0 && time - other < 0);
+    }
+
+    /** Once all tasks have joined their keys, none moves between the two parts that this merges. */
     @Override
     public Walk walk() {
-        long end = hasKeys ? keys.joinAll() : Long.MAX_VALUE;
+        if (!hasKeys) {
+            Slots<Runnable>.Scan queued = queue.slots().iterator();
+            return walk(queued, queued);
+        }
+        long end = keys.joinAll();
         Slots<Runnable>.Scan queued = queue.slots().iterator();
-        Iterator<Runnable> displaced = end == Long.MAX_VALUE ? Collections.emptyIterator() : keys.displacedFrom(end);
-        Iterator<Runnable> both = new Iterator<>() {
-            private boolean inQueue() {
-                return queued.hasNext() && queued.index() < end;
-            }
+        return walk(new OldestFirst(queued, end, keys.displacedFrom(end)), queued);
+    }
 
-            @Override
-            public boolean hasNext() {
-                return inQueue() || displaced.hasNext();
-            }
+    private Walk walk(Iterator<Runnable> entries, Slots<Runnable>.Scan queued) {
+        return new Walk(entries, entry -> entry instanceof Task ? remove(entry) : queued.tryRemove());
+    }
 
-            @Override
-            public Runnable next() {
-                return inQueue() ? queued.next() : displaced.next();
-            }
-        };
-        return new Walk(both, entry -> entry instanceof Task ? remove(entry) : queued.tryRemove());
+    /** Merges the queue up to {@code end} with the tasks behind a key, so that discard-oldest spares neither. */
+    private static final class OldestFirst implements Iterator<Runnable> {
+        private final Receipt receipt = new Receipt();
+        private final Slots<Runnable>.Scan queued;
+        private final long end;
+        private final Batches<Turn> displaced;
+
+        OldestFirst(Slots<Runnable>.Scan queued, long end, Batches<Turn> displaced) {
+            this.queued = queued;
+            this.end = end;
+            this.displaced = displaced;
+        }
+
+        private boolean inQueue() {
+            return queued.hasNext() && queued.index() < end;
+        }
+
+        @Override
+        public boolean hasNext() {
+            return inQueue() || displaced.hasNext();
+        }
+
+        @Override
+        public Runnable next() {
+            Task aside = displaced.peek();
+            boolean fromQueue = inQueue()
+                    && (aside == null || !isEarlier(aside.submittedAt, queuedAt(queued.peek(receipt), receipt)));
+            return fromQueue ? queued.next() : displaced.next();
+        }
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.pool.core;
 
-import java.util.Iterator;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.locks.ReentrantLock;
@@ -220,8 +219,8 @@ final class KeyOrder {
     }
 
     /** The waiting tasks that are not in the queue before {@code end}: held, or queued again since. */
-    Iterator<Runnable> displacedFrom(long end) {
-        return new Batches<Turn>((after, most, batch) -> copy(end, after, most, batch), turn -> turn.task);
+    Batches<Turn> displacedFrom(long end) {
+        return new Batches<>((after, most, batch) -> copy(end, after, most, batch), turn -> turn.task);
     }
 
     private void copy(long end, @Nullable Turn after, int most, Queue<Turn> batch) {

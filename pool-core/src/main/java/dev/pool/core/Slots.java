@@ -178,7 +178,7 @@ final class Slots<E> implements Iterable<E> {
 
     /**
      * Locks for a consumer. If the work between its polls is next to nothing, one consumer alone is faster than two, and
-     * the only waiter would be woken at once to collide again. So that one first stands aside.
+     * a lone waiter would be woken at once to collide again. So if none is queued for the lock, it first stands aside.
      */
     void lockFor(Receipt receipt) {
         if (!lock.tryLock()) {
@@ -404,6 +404,14 @@ final class Slots<E> implements Iterable<E> {
                 }
             }
             upcoming = null;
+        }
+
+        /** The element that {@link #next} will return, as {@link Slots#peek} gives the first. */
+        @SuppressWarnings("unchecked")
+        @Nullable
+        E peek(Receipt receipt) {
+            receipt.queuedAt = upcoming == null ? 0 : chunk.time((int) (index - chunk.base));
+            return (E) upcoming;
         }
 
         /** All before this index have been returned or are gone. */

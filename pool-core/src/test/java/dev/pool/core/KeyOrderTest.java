@@ -6,6 +6,7 @@ import static dev.pool.core.Waits.eventually;
 import static dev.pool.core.Waits.failureOf;
 import static dev.pool.core.Waits.finish;
 import static dev.pool.core.Waits.resultOf;
+import static dev.pool.core.Waits.soon;
 import static dev.pool.core.stats.Outcome.CANCELLED;
 import static dev.pool.core.stats.Outcome.EXPIRED;
 import static dev.pool.core.stats.Outcome.FAILED;
@@ -179,6 +180,22 @@ class KeyOrderTest extends PoolFixture {
     }
 
     @Test
+    void discardOldestGoesByAgeAmongHeldAndQueuedTasks() {
+        PoolExecutor pool = build(oneThread().queueCapacity(4).rejectionPolicy(RejectionPolicy.DISCARD_OLDEST));
+        Gate gate = holdKey(pool);
+
+        for (int id = 0; id < 8; id++) {
+            long before = System.nanoTime();
+            soon(() -> System.nanoTime() != before); // No two may be of one age.
+            pool.execute(id % 3 == 0 ? TaskOptions.NONE : KEY, note(id));
+        }
+        gate.open();
+        finish(pool);
+
+        assertThat(events).containsExactlyInAnyOrder(4, 5, 6, 7);
+    }
+
+    @Test
     void anIdleKeyIsNotKept() {
         PoolExecutor pool = build(oneThread());
         Object key = new Object();
@@ -333,7 +350,7 @@ class KeyOrderTest extends PoolFixture {
     }
 
     @Test
-    void aKeyThatLocksInEqualsCanBeHeldWhileItsTasksAreCancelled() {
+    void aKeyIsNeverComparedWithItselfAndSoMayBeLockedMeanwhile() {
         PoolExecutor pool = build(builder().coreSize(2));
         List<String> key = Collections.synchronizedList(new ArrayList<>());
         TaskOptions keyed = TaskOptions.NONE.withKey(key);
