@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * All that a worker writes for each task, kept off other threads' cache lines.
  *
  * <p>The worker is the only writer, so it publishes with release stores and never waits for a fence. Readers only
- * report what they see: one that straddles two tasks may pair the first's name with the second's start.
+ * report what they see: one that straddles two tasks may pair the first's name with the second's start. The one that
+ * acts on {@link #task}, a forced shutdown, relies on the CAS that starts the task just after it is shown.
  */
 final class Desk extends Receipt {
     static final int NOTHING = -1;

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at a built pool while it runs, and stops no worker. The backlog may put its tasks in order to answer. */
@@ -81,11 +80,11 @@ final class Inspection {
             Runnable entry = entries.next();
             if (entry instanceof Task task) {
                 boolean awaited =
-                        task.future != null ? task.future.getNumberOfDependents() > 0 : task.work instanceof Future;
+                        task.future != null ? task.future.getNumberOfDependents() > 0 : Task.isForeignFuture(task);
                 queued.add(new QueuedTask(
                         task.nameText(), Math.max(0, now - task.submittedAt), task.submitterId, awaited));
             } else {
-                queued.add(new QueuedTask(TaskStats.UNNAMED, 0, 0, entry instanceof Future));
+                queued.add(new QueuedTask(TaskStats.UNNAMED, 0, 0, Task.isForeignFuture(entry)));
             }
         }
         return queued;

@@ -13,7 +13,6 @@ import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.Statistics;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RejectedExecutionHandler;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +61,7 @@ final class Rejection {
                 yield false;
             }
             case DISCARD -> {
-                if (!isDroppable(entry)) {
+                if (Task.isForeignFuture(entry)) {
                     throw reject(entry, verdict, ", and to discard this task would leave its future open");
                 }
                 pool.end(entry, Outcome.DISCARDED);
@@ -92,12 +91,6 @@ final class Rejection {
         }
     }
 
-    private static boolean isDroppable(Runnable entry) {
-        return entry instanceof Task task
-                ? task.future != null || !(task.work instanceof Future)
-                : !(entry instanceof Future);
-    }
-
     private boolean admitInPlaceOfOldest(Runnable entry, long now) {
         while (true) {
             boolean dropped = dropOldest();
@@ -123,7 +116,7 @@ final class Rejection {
         int passed = 0;
         for (Walk walk = engine.backlog.walk(); passed < DROP_SEARCH && walk.hasNext(); ) {
             Runnable oldest = walk.next();
-            if (!isDroppable(oldest)) {
+            if (Task.isForeignFuture(oldest)) {
                 passed++;
             } else if (pool.evict(walk, Outcome.DISCARDED)) {
                 warnIfBare(oldest);

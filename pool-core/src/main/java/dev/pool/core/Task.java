@@ -122,6 +122,13 @@ final class Task extends Resident implements Runnable {
         return entry instanceof Task task && task.hasKey() ? task : null;
     }
 
+    /** Whether the entry is someone else's future. The pool cannot end that, and so never drops it. */
+    static boolean isForeignFuture(Runnable entry) {
+        return entry instanceof Task task
+                ? task.future == null && task.work instanceof Future
+                : entry instanceof Future;
+    }
+
     boolean hasKey() {
         return pinned;
     }

@@ -54,7 +54,7 @@ public final class TaskOptions {
     /**
      * Sets the priority. Any but 0 needs a pool with a {@code priority} queue.
      *
-     * @param priority higher starts first, and equals start in arrival order
+     * @param priority higher starts first, and equals in arrival order unless they are {@code Comparable}
      * @return the changed options
      */
     public TaskOptions withPriority(int priority) {

@@ -55,7 +55,7 @@ final class Termination {
                 sink.accept(entry);
             }
         }
-        pollAll(sink); // A key that came free during the walk has put its next task behind the walker.
+        pollAll(sink); // A key that was changing hands during the walk may have queued its next task since.
     }
 
     private void pollAll(Consumer<Runnable> sink) {

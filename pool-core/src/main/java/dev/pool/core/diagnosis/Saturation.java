@@ -3,6 +3,7 @@ package dev.pool.core.diagnosis;
 import static dev.pool.core.settings.SettingText.quote;
 
 import dev.pool.core.stats.PoolSnapshot;
+import dev.pool.core.stats.TaskStats;
 import java.util.Optional;
 
 /**
@@ -47,7 +48,7 @@ final class Saturation {
     }
 
     private static Finding describe(Stretch stretch, String keyPrefix) {
-        Stretch.Share hog = stretch.largest(Stretch::threadNanos);
+        Stretch.Share hog = stretch.largest(TaskStats::threadNanos);
         Sizing sizing = Sizing.of(stretch);
         String message = "Tasks arrive at " + Words.rate(stretch.perSecond(stretch.arrived())) + " and finish at "
                 + Words.rate(stretch.perSecond(stretch.finished())) + ". " + queue(stretch) + " "

@@ -57,17 +57,13 @@ record Stretch(List<Observation> observations) {
 
     /** How many threads ran a task, on average. */
     double busyThreads() {
-        return sum(growth(Stretch::threadNanos)) / nanos();
+        return sum(growth(TaskStats::threadNanos)) / nanos();
     }
 
     /** Whether most of the threads that the pool has, or would start for a task that can run, were busy. */
     boolean threadsWereBusy() {
         return busyThreads()
                 >= 0.75 * Math.max(first().threads(), Math.max(1, Sizing.usualThreads(first().settings())));
-    }
-
-    static double threadNanos(TaskStats task) {
-        return task.runTime().totalNanos() + task.unfinishedNanos();
     }
 
     /** The name for which a total grew most. */

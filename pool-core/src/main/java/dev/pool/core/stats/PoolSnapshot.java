@@ -20,7 +20,7 @@ import java.util.Map;
  * @param waitTime from submission to start, of the tasks that have returned
  * @param runTime from start to return
  * @param running the running tasks, longest first
- * @param tasks the same statistics by task name, in order of first use
+ * @param tasks the same statistics by task name
  */
 public record PoolSnapshot(
         PoolSettings settings,

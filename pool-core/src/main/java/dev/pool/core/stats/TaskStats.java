@@ -29,4 +29,9 @@ public record TaskStats(
 
     /** How many names a pool keeps apart. */
     public static final int MOST_NAMES = 100;
+
+    /** {@return the time that these tasks have held threads, counting those that have not returned} */
+    public double threadNanos() {
+        return runTime.totalNanos() + (double) unfinishedNanos;
+    }
 }

@@ -100,16 +100,11 @@ final class PoolJson {
     }
 
     private static List<Map<String, Object>> tasks(List<TaskStats> tasks) {
-        double all = tasks.stream().mapToDouble(PoolJson::threadNanos).sum();
+        double all = tasks.stream().mapToDouble(TaskStats::threadNanos).sum();
         return tasks.stream()
-                .sorted(Comparator.comparingDouble(PoolJson::threadNanos).reversed())
-                .map(task -> task(task, all == 0 ? 0 : threadNanos(task) / all))
+                .sorted(Comparator.comparingDouble(TaskStats::threadNanos).reversed())
+                .map(task -> task(task, all == 0 ? 0 : task.threadNanos() / all))
                 .toList();
-    }
-
-    /** With the tasks that have not returned, or one that hogs a thread for ever would show no time at all. */
-    private static double threadNanos(TaskStats task) {
-        return task.runTime().totalNanos() + (double) task.unfinishedNanos();
     }
 
     private static Map<String, Object> task(TaskStats task, double share) {
