@@ -9,7 +9,6 @@ import dev.pool.core.stats.Outcome;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +34,7 @@ abstract class PoolFixture {
     final RuntimeException boom = new IllegalStateException("boom");
 
     /** What tasks and hooks have done, in order. */
-    final List<Object> events = Collections.synchronizedList(new ArrayList<>());
+    final List<Object> events = new CopyOnWriteArrayList<>();
 
     /** What has killed a thread of {@link #threads}. */
     final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
