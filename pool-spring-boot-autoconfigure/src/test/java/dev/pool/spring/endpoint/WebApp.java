@@ -3,6 +3,7 @@ package dev.pool.spring.endpoint;
 import com.jayway.jsonpath.JsonPath;
 import dev.pool.core.PoolExecutor;
 import dev.pool.spring.Apps;
+import dev.pool.spring.Netty;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -45,6 +46,7 @@ final class WebApp implements AutoCloseable {
     WebApp(WebApplicationType type, Class<?> security, String... properties) {
         context = new SpringApplicationBuilder(Everything.class, security)
                 .web(type)
+                .initializers(new Netty())
                 .properties(
                         "server.address=127.0.0.1",
                         "server.port=0",
