@@ -6,48 +6,84 @@ import static org.awaitility.Awaitility.await;
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.stats.PoolSnapshot;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class SnapshotsTest {
-    private final PoolExecutor pool = PoolExecutor.builder("scraped").build();
+    private final PoolExecutor pool = PoolExecutor.builder("mail").build();
     private final Snapshots snapshots = new Snapshots();
-    private final List<ToDoubleFunction<PoolExecutor>> figures = Stream.generate(
-                    () -> snapshots.figure(PoolSnapshot::submitted))
-            .limit(100)
+    private final Set<PoolSnapshot> taken = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<ToDoubleFunction<PoolExecutor>> figures = Stream.generate(() -> snapshots.figure(snapshot -> {
+                taken.add(snapshot);
+                return (double) snapshot.submitted();
+            }))
+            .limit(5000)
             .toList();
 
     @AfterEach
-    void shutDown() {
+    void stop() {
         pool.shutdown();
     }
 
-    private void scrape(int from, int to) {
-        figures.subList(from, to)
-                .forEach(figure -> assertThat(figure.applyAsDouble(pool)).isZero());
+    private void read(int from, int to) {
+        assertThat(figures.subList(from, to).stream().map(figure -> figure.applyAsDouble(pool)))
+                .containsOnly(0.0);
+    }
+
+    @Test
+    void theMetersOfAScrapeShareSnapshots() {
+        read(0, figures.size());
+
+        assertThat(taken.size()).isLessThan(figures.size() / 10);
+    }
+
+    @Test
+    void aFewReadsInARowShareNothing() {
+        for (int read = 0; read < 10; read++) {
+            pool.execute(() -> {});
+            assertThat(figures.get(read).applyAsDouble(pool)).isEqualTo(read + 1);
+        }
+    }
+
+    @Test
+    void aRepeatedReadEndsTheSharing() {
+        read(0, 100);
+        pool.execute(() -> {});
+
+        assertThat(figures.get(99).applyAsDouble(pool)).isEqualTo(1);
+    }
+
+    @Test
+    void aPauseEndsTheSharing() {
+        read(0, 100);
+        pool.execute(() -> {});
+        await().pollDelay(Duration.ofMillis(10)).until(pool::isIdle);
+
+        assertThat(figures.get(100).applyAsDouble(pool)).isEqualTo(1);
     }
 
     @Test
     void aReadJustAfterAScrapeThatPausedHalfwayIsFresh() {
-        scrape(0, 50);
-        await().pollDelay(Duration.ofMillis(20)).until(pool::isIdle);
-        scrape(50, 100);
-
+        read(0, 50);
+        await().pollDelay(Duration.ofMillis(10)).until(pool::isIdle);
+        read(50, 100);
         pool.execute(() -> {});
 
-        assertThat(figures.get(0).applyAsDouble(pool)).isOne();
+        assertThat(figures.get(0).applyAsDouble(pool)).isEqualTo(1);
     }
 
     @Test
     void soIsThatOfAMeterThatTheScrapeDidNotHave() {
-        scrape(0, 100);
-
+        read(0, 100);
         pool.execute(() -> {});
 
         assertThat(snapshots.figure(PoolSnapshot::submitted).applyAsDouble(pool))
-                .isOne();
+                .isEqualTo(1);
     }
 }
