@@ -8,9 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs tasks with equal keys one at a time, in submission order.
  *
- * <p>To queue a task takes no lock. It <em>joins</em> the line of its key later, when a
- * worker reaches it or someone needs to know. It is {@linkplain Resident#pinned pinned} in the queue, so tasks join in
- * the order in which they were queued.
+ * <p>To queue a task takes no lock. It <em>joins</em> the line of its key later, when a worker reaches it or someone
+ * needs to know. It is {@linkplain Resident#pinned pinned} in the queue, so tasks join in the order of queueing.
  *
  * <pre>
  *   queued ──key is free──▶ first of its line ──taken──▶ running ──▶ ends its turn
@@ -19,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * A held task is out of the queue and keeps its room there. When its turn comes, the same worker goes on with it until
- * the key has had a {@linkplain #SLICE_NANOS slice}, and after that it goes to the back of the queue. So a busy key takes
- * one worker at most, and other keys pass it.
+ * the key has had a {@linkplain #SLICE_NANOS slice}, and after that it goes to the back of the queue. So a busy key
+ * takes one worker at most, and other keys pass it.
  *
  * <p>The queue's lock guards everything, and carries each task's writes to the next. A key's {@code equals} runs under
  * it.
@@ -163,8 +162,8 @@ final class KeyOrder {
     }
 
     /**
-     * The same for a worker that has spent {@code runNanos} on the task, and wants another. Once the slice is over it looks
-     * while the key is still busy, so the key's own next task is returned only if no other waits.
+     * The same for a worker that has spent {@code runNanos} on the task, and wants another. Once the slice is over it
+     * looks while the key is still busy, so the key's own next task is returned only if no other waits.
      */
     @Nullable
     Task endTurnAndPoll(Task task, long runNanos, Receipt receipt) {

@@ -59,8 +59,8 @@ final class PriorityBacklog implements Backlog {
     @Override
     public boolean offer(Runnable entry, long now) {
         Task task = (Task) entry;
-        boolean comparable =
-                Comparables.family(task.work) != null; // If that throws, it must be here and not in a sort.
+        // If finding the family throws, it must be here and not in a sort.
+        boolean comparable = Comparables.family(task.work) != null;
         if (!inbox.offer(task, 0)) {
             return false;
         }
@@ -90,8 +90,8 @@ final class PriorityBacklog implements Backlog {
     }
 
     /**
-     * A worker that sorts right behind a busy submitter takes away the cache lines that it is writing, and both crawl. So
-     * it sorts seldom and in bulk. It waits with the lock held, or another worker would sort in its place.
+     * A worker that sorts right behind a busy submitter takes away the cache lines that it is writing, and both crawl.
+     * So it sorts seldom and in bulk. It waits with the lock held, or another worker would sort in its place.
      */
     private void letSubmittersGetAhead(Receipt receipt) {
         if (receipt.streak > 1 && claim.below != Claim.NONE) {

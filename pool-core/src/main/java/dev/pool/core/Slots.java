@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
  * reserved + capacity. That sum falls only when the capacity does, so producers test a cached {@link #limit} and work
  * it out afresh only on reaching it.
  *
- * <p><b>The lock</b> guards making and passing holes, leaving a chunk, and the limit, all of which are rare. A backlog that puts
- * elements in an order of its own moves them out under this lock, and {@linkplain #reserve reserves} their room. So its
- * producers share one bound with it, and still take no lock.
+ * <p><b>The lock</b> guards making and passing holes, leaving a chunk, and the limit, all of which are rare. A backlog
+ * that puts elements in an order of its own moves them out under this lock, and {@linkplain #reserve reserves} their
+ * room. So its producers share one bound with it, and still take no lock.
  */
 final class Slots<E> implements Iterable<E> {
     /** Guarded by the lock, and kept away from what producers read. */
@@ -335,7 +335,7 @@ final class Slots<E> implements Iterable<E> {
         return removed;
     }
 
-    /** The same without the lock, by making its slot TAKEN out of turn. The element's room stays taken until the head has passed it. */
+    /** The same without the lock, by marking its slot TAKEN. Its room comes free only as the head passes. */
     static boolean tryDiscard(Resident resident) {
         Chunk chunk = resident.chunk;
         return chunk != null && chunk.replace(resident.slot, resident, TAKEN);

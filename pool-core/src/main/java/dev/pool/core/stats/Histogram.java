@@ -14,7 +14,7 @@ final class Histogram {
 
     private long max;
 
-    /** Adds every {@code step}th duration in a range of {@code nanos} but the negative ones. None is above {@code longest}. */
+    /** Adds every {@code step}th duration in a range but the negative ones. None is above {@code longest}. */
     void addAll(long[] nanos, int from, int to, int step, long longest) {
         if (bucketOf(longest) >= buckets.length) {
             buckets = Arrays.copyOf(buckets, bucketOf(longest) + STEPS);
