@@ -20,8 +20,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /** An application on a real server, with the endpoint exposed, and a client for it. */
 final class WebApp implements AutoCloseable {
-    private static final HttpClient CLIENT =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private volatile HttpClient client = newClient();
 
     final ConfigurableApplicationContext context;
 
@@ -57,6 +56,10 @@ final class WebApp implements AutoCloseable {
                 .run();
     }
 
+    private static HttpClient newClient() {
+        return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    }
+
     PoolExecutor pool(String name) {
         return Apps.pool(context, name).getThreadPoolExecutor();
     }
@@ -84,7 +87,11 @@ final class WebApp implements AutoCloseable {
             request.setHeader(headers[index], headers[index + 1]);
         }
         try {
-            HttpResponse<String> response = CLIENT.send(request.build(), BodyHandlers.ofString());
+            HttpResponse<String> response = client.send(request.build(), BodyHandlers.ofString());
+            if (response.statusCode() >= 400) {
+                // A refusal may come before the body is read, and the next request on that connection may then hang.
+                client = newClient();
+            }
             return new Answer(response.statusCode(), response.body());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

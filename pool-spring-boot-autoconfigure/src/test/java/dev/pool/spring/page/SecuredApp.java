@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pool.core.PoolExecutor;
 import dev.pool.spring.Apps;
-import dev.pool.spring.Netty;
 import java.io.IOException;
 import java.net.CookieManager;
 import java.net.URI;
@@ -46,7 +45,6 @@ public final class SecuredApp implements AutoCloseable {
     private SecuredApp(WebApplicationType type, Class<?> configuration, List<String> pools, String... properties) {
         context = new SpringApplicationBuilder(Everything.class, configuration)
                 .web(type)
-                .initializers(new Netty())
                 .properties(
                         "server.address=127.0.0.1",
                         "server.port=0",
