@@ -20,7 +20,7 @@
     <test-classes>test-classes</test-classes>
     <!-- The newest Boot's health module is here to compile against. The oldest Boot cannot run it. -->
     <not-under-test>org.springframework.boot:spring-boot-health</not-under-test>
-    <needs-browser>**/page/browser/*</needs-browser>
+    <needs-browser>**/actuate/browser/*</needs-browser>
   </properties>
 
   <dependencyManagement>
@@ -166,7 +166,7 @@
                   </fileMappers>
                 </artifactItem>
               </artifactItems>
-              <outputDirectory>${project.build.outputDirectory}/dev/pool/spring/page</outputDirectory>
+              <outputDirectory>${project.build.outputDirectory}/dev/pool/spring/actuate</outputDirectory>
               <overWriteReleases>true</overWriteReleases>
               <silent>true</silent>
             </configuration>

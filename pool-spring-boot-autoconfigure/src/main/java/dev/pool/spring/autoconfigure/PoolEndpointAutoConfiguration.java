@@ -2,12 +2,12 @@ package dev.pool.spring.autoconfigure;
 
 import dev.pool.core.diagnosis.Finding;
 import dev.pool.spring.Pools;
-import dev.pool.spring.endpoint.ChangeRequestAdvisor;
-import dev.pool.spring.endpoint.PoolsEndpoint;
-import dev.pool.spring.endpoint.RefreshListener;
-import dev.pool.spring.endpoint.TrailingSlash;
-import dev.pool.spring.endpoint.Tunings;
-import dev.pool.spring.page.LivePage;
+import dev.pool.spring.actuate.ChangeRequestAdvisor;
+import dev.pool.spring.actuate.LivePage;
+import dev.pool.spring.actuate.PoolsEndpoint;
+import dev.pool.spring.actuate.RefreshListener;
+import dev.pool.spring.actuate.TrailingSlash;
+import dev.pool.spring.actuate.Tunings;
 import dev.pool.spring.watch.PoolWatcher;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;

@@ -1,10 +1,10 @@
 package dev.pool.spring.autoconfigure;
 
 import dev.pool.spring.Pools;
-import dev.pool.spring.endpoint.PoolsEndpoint;
-import dev.pool.spring.page.LivePage;
-import dev.pool.spring.page.ReactiveCsrf;
-import dev.pool.spring.page.ServletCsrf;
+import dev.pool.spring.actuate.LivePage;
+import dev.pool.spring.actuate.PoolsEndpoint;
+import dev.pool.spring.actuate.ReactiveCsrf;
+import dev.pool.spring.actuate.ServletCsrf;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
@@ -57,7 +57,7 @@ public final class PoolPageAutoConfiguration {
     static class Files implements RuntimeHintsRegistrar {
         @Override
         public void registerHints(RuntimeHints hints, @Nullable ClassLoader loader) {
-            hints.resources().registerPattern("dev/pool/spring/page/*");
+            hints.resources().registerPattern("dev/pool/spring/actuate/*");
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.pool.spring.autoconfigure;
 
 import dev.pool.spring.Pools;
-import dev.pool.spring.health.Boot3Health;
-import dev.pool.spring.health.Boot4Health;
+import dev.pool.spring.actuate.Boot3Health;
+import dev.pool.spring.actuate.Boot4Health;
 import dev.pool.spring.watch.FindingMeters;
 import dev.pool.spring.watch.PoolWatcher;
 import org.springframework.boot.autoconfigure.AutoConfiguration;

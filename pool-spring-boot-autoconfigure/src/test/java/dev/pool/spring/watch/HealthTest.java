@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.jayway.jsonpath.JsonPath;
 import dev.pool.core.diagnosis.Finding;
 import dev.pool.core.diagnosis.Finding.Kind;
-import dev.pool.spring.page.SecuredApp;
+import dev.pool.spring.actuate.SecuredApp;
 import java.net.http.HttpResponse;
 import java.time.Instant;
 import java.util.Arrays;

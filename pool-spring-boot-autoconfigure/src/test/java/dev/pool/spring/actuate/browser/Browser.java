@@ -1,8 +1,8 @@
-package dev.pool.spring.page.browser;
+package dev.pool.spring.actuate.browser;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.pool.spring.page.SecuredApp;
+import dev.pool.spring.actuate.SecuredApp;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.pool.spring.page;
+package dev.pool.spring.actuate;
 
 import org.springframework.http.HttpHeaders;
 import org.springframework.security.web.server.csrf.CsrfToken;

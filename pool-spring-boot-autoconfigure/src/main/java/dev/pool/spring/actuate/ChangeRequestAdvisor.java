@@ -1,4 +1,4 @@
-package dev.pool.spring.endpoint;
+package dev.pool.spring.actuate;
 
 import org.springframework.boot.actuate.endpoint.EndpointId;
 import org.springframework.boot.actuate.endpoint.InvocationContext;

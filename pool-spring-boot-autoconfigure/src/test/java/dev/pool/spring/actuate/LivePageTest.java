@@ -1,4 +1,4 @@
-package dev.pool.spring.page;
+package dev.pool.spring.actuate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.pool.spring.endpoint;
+package dev.pool.spring.actuate;
 
 import com.jayway.jsonpath.JsonPath;
 import dev.pool.core.PoolExecutor;

@@ -1,4 +1,4 @@
-package dev.pool.spring.endpoint;
+package dev.pool.spring.actuate;
 
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.EndpointId;

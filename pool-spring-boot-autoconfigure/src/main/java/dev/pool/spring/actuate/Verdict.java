@@ -1,4 +1,4 @@
-package dev.pool.spring.health;
+package dev.pool.spring.actuate;
 
 import dev.pool.core.diagnosis.Finding;
 import dev.pool.spring.PoolTaskExecutor;

@@ -1,4 +1,4 @@
-package dev.pool.spring.page;
+package dev.pool.spring.actuate;
 
 import java.util.Map;
 import java.util.regex.Matcher;

@@ -1,4 +1,4 @@
-package dev.pool.spring.page;
+package dev.pool.spring.actuate;
 
 import jakarta.servlet.http.HttpServletResponse;
 import org.springframework.security.web.csrf.CsrfToken;

@@ -1,4 +1,4 @@
-package dev.pool.spring.page.browser;
+package dev.pool.spring.actuate.browser;
 
 import static dev.pool.core.TaskOptions.named;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.pool.core.PoolExecutor;
 import dev.pool.spring.Apps;
-import dev.pool.spring.page.SecuredApp;
+import dev.pool.spring.actuate.SecuredApp;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;

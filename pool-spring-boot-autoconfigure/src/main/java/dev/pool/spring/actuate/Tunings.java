@@ -1,4 +1,4 @@
-package dev.pool.spring.endpoint;
+package dev.pool.spring.actuate;
 
 import dev.pool.spring.PoolTaskExecutor;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.pool.spring.endpoint;
+package dev.pool.spring.actuate;
 
 import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.Setting;

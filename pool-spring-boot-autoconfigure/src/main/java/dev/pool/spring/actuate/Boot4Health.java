@@ -1,4 +1,4 @@
-package dev.pool.spring.health;
+package dev.pool.spring.actuate;
 
 import dev.pool.spring.Pools;
 import dev.pool.spring.watch.PoolWatcher;

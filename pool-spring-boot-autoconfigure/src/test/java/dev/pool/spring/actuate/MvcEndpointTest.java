@@ -1,4 +1,4 @@
-package dev.pool.spring.endpoint;
+package dev.pool.spring.actuate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.PoolSnapshot;
-import dev.pool.spring.endpoint.WebApp.Answer;
+import dev.pool.spring.actuate.WebApp.Answer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

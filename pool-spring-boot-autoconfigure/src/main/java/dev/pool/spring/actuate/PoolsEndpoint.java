@@ -1,4 +1,4 @@
-package dev.pool.spring.endpoint;
+package dev.pool.spring.actuate;
 
 import static dev.pool.core.settings.SettingText.quote;
 import static org.springframework.boot.actuate.endpoint.annotation.Selector.Match.ALL_REMAINING;
@@ -6,7 +6,6 @@ import static org.springframework.boot.actuate.endpoint.annotation.Selector.Matc
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.spring.PoolTaskExecutor;
 import dev.pool.spring.Pools;
-import dev.pool.spring.page.LivePage;
 import dev.pool.spring.watch.PoolWatcher;
 import java.util.LinkedHashMap;
 import java.util.Map;

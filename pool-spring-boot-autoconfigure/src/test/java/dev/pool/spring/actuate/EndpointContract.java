@@ -1,4 +1,4 @@
-package dev.pool.spring.endpoint;
+package dev.pool.spring.actuate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,7 +8,7 @@ import dev.pool.core.PoolExecutor;
 import dev.pool.core.TaskOptions;
 import dev.pool.core.settings.PoolSettings;
 import dev.pool.spring.Apps;
-import dev.pool.spring.endpoint.WebApp.Answer;
+import dev.pool.spring.actuate.WebApp.Answer;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
