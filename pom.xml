@@ -25,6 +25,8 @@
     <oldest-boot.version>3.5.16</oldest-boot.version>
     <newest-boot.version>4.2.0</newest-boot.version>
     <archunit.version>1.5.1</archunit.version>
+    <!-- Tests with this tag are left to .ci/run. -->
+    <excludedGroups>slow</excludedGroups>
     <!-- A module is published if it sets this to false and names itself in module.name. -->
     <unpublished>true</unpublished>
     <module.name>dev.pool.unpublished</module.name>
@@ -228,6 +230,7 @@
               <quiet>true</quiet>
               <notimestamp>true</notimestamp>
               <legacyMode>true</legacyMode>
+              <excludePackageNames>*.internal.*:dev.pool.core.starter</excludePackageNames>
               <detectJavaApiLink>false</detectJavaApiLink>
               <detectOfflineLinks>false</detectOfflineLinks>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

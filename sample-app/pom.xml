@@ -19,7 +19,7 @@
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- Tags of the tests that need a program besides Java. -DexcludedGroups=none runs them too. -->
-    <excludedGroups>prometheus</excludedGroups>
+    <excludedGroups>prometheus,slow</excludedGroups>
   </properties>
 
   <dependencyManagement>

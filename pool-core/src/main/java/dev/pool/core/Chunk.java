@@ -1,5 +1,6 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.support.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,8 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.support.Chain;
+import dev.pool.core.internal.support.Handles;
+import dev.pool.core.internal.support.Padded;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Comparator;

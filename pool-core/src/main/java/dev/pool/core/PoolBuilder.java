@@ -1,5 +1,6 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.support.PoolThreads;
 import dev.pool.core.settings.ContextMode;
 import dev.pool.core.settings.Growth;
 import dev.pool.core.settings.InvalidSettingException;

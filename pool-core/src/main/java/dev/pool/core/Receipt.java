@@ -1,5 +1,7 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.support.Padded;
+
 /** What a queue tells a consumer beside the element, without allocating. Confined to that consumer's thread. */
 class Receipt extends Padded {
     /** In {@link #queuedAt}: the queue keeps no times. */

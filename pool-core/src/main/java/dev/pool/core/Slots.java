@@ -1,5 +1,6 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.support.Padded;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;

@@ -1,5 +1,7 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.support.Padded;
+import dev.pool.core.internal.support.PoolThreads;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 

@@ -3,6 +3,7 @@ package dev.pool.core;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.pool.core.internal.support.PoolThreads;
 import dev.pool.core.settings.Growth;
 import java.time.Duration;
 import java.util.concurrent.Executor;

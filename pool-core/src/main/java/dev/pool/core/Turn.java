@@ -1,5 +1,6 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.support.Chain;
 import org.jspecify.annotations.Nullable;
 
 /** A task's place in the line of its key. The queue's lock guards it. */

@@ -1,5 +1,7 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.support.Chain;
+import dev.pool.core.internal.support.Handles;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;

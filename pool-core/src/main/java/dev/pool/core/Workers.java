@@ -1,5 +1,6 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.support.Chain;
 import java.util.List;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;

@@ -1,34 +1,30 @@
-package dev.pool.core;
+package dev.pool.core.internal.support;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A list whose nodes carry their own links, so that any node leaves in constant time. Its owner's lock guards it. */
-final class Chain<N extends Chain.Link<N>> {
+public final class Chain<N extends Chain.Link<N>> {
     /** A node, in one chain at most. */
-    abstract static class Link<N> {
-        @Nullable
-        N older;
+    public abstract static class Link<N> {
+        public @Nullable N older;
 
-        @Nullable
-        N newer;
+        public @Nullable N newer;
     }
 
     private @Nullable N oldest;
     private @Nullable N newest;
 
-    @Nullable
-    N oldest() {
+    public @Nullable N oldest() {
         return oldest;
     }
 
-    @Nullable
-    N newest() {
+    public @Nullable N newest() {
         return newest;
     }
 
-    void add(N node) {
+    public void add(N node) {
         node.older = newest;
         if (newest == null) {
             oldest = node;
@@ -38,7 +34,7 @@ final class Chain<N extends Chain.Link<N>> {
         newest = node;
     }
 
-    void remove(N node) {
+    public void remove(N node) {
         if (node.older == null) {
             oldest = node.newer;
         } else {
@@ -53,7 +49,7 @@ final class Chain<N extends Chain.Link<N>> {
         node.newer = null;
     }
 
-    List<N> toList() {
+    public List<N> toList() {
         List<N> nodes = new ArrayList<>();
         for (N node = oldest; node != null; node = node.newer) {
             nodes.add(node);

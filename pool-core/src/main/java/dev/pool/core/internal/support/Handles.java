@@ -1,13 +1,13 @@
-package dev.pool.core;
+package dev.pool.core.internal.support;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /** Finds the handle of a field in a static initializer. */
-final class Handles {
+public final class Handles {
     private Handles() {}
 
-    static VarHandle field(MethodHandles.Lookup owner, String name, Class<?> type) {
+    public static VarHandle field(MethodHandles.Lookup owner, String name, Class<?> type) {
         try {
             return owner.findVarHandle(owner.lookupClass(), name, type);
         } catch (ReflectiveOperationException e) {

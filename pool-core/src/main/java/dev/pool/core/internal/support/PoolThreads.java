@@ -1,4 +1,4 @@
-package dev.pool.core;
+package dev.pool.core.internal.support;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Makes named threads that take nothing from the thread that happens to start them. */
-final class PoolThreads implements ThreadFactory {
+public final class PoolThreads implements ThreadFactory {
     private static final int JAVA = Runtime.version().feature();
     private static final MethodHandle IS_VIRTUAL = findIsVirtual();
 
@@ -19,7 +19,7 @@ final class PoolThreads implements ThreadFactory {
     private final Thread.@Nullable UncaughtExceptionHandler handler;
     private final AtomicLong made = new AtomicLong();
 
-    PoolThreads(
+    public PoolThreads(
             ThreadFactory blank,
             String prefix,
             @Nullable ClassLoader loader,
@@ -31,7 +31,7 @@ final class PoolThreads implements ThreadFactory {
     }
 
     /** For the library's own background work, which must not keep a JVM alive. */
-    static ThreadFactory daemons(String prefix) {
+    public static ThreadFactory daemons(String prefix) {
         return new PoolThreads(platform(true), prefix, PoolThreads.class.getClassLoader(), null);
     }
 
@@ -45,7 +45,7 @@ final class PoolThreads implements ThreadFactory {
     }
 
     @SuppressWarnings({"removal", "ThreadPriorityCheck"})
-    static ThreadFactory platform(boolean daemon) {
+    public static ThreadFactory platform(boolean daemon) {
         ThreadGroup group = rootGroup();
         return body -> {
             PrivilegedAction<Thread> make = () -> new Thread(group, body, "", 0, false);
@@ -68,7 +68,7 @@ final class PoolThreads implements ThreadFactory {
     }
 
     /** By reflection, since the jar is compiled for Java 17. The settings have checked that this Java has them. */
-    static ThreadFactory virtual() {
+    public static ThreadFactory virtual() {
         try {
             Class<?> type = Class.forName("java.lang.Thread$Builder");
             Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
@@ -79,7 +79,7 @@ final class PoolThreads implements ThreadFactory {
         }
     }
 
-    static boolean isVirtual(Thread thread) {
+    public static boolean isVirtual(Thread thread) {
         try {
             return (boolean) IS_VIRTUAL.invokeExact(thread);
         } catch (Throwable e) {
