@@ -11,8 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.springframework.boot.actuate.endpoint.Access;
-import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
-import org.springframework.boot.actuate.endpoint.EndpointId;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -41,12 +39,11 @@ public class PoolsEndpoint {
      * @param access says whether writes are allowed
      * @param page the live page
      */
-    public PoolsEndpoint(
-            Pools pools, Tunings tunings, PoolWatcher watcher, EndpointAccessResolver access, LivePage page) {
+    public PoolsEndpoint(Pools pools, Tunings tunings, PoolWatcher watcher, WriteAccess access, LivePage page) {
         this.page = page;
         this.pools = pools;
         this.tunings = tunings;
-        this.json = new PoolJson(watcher, access.accessFor(EndpointId.of(ID), Access.READ_ONLY) == Access.UNRESTRICTED);
+        this.json = new PoolJson(watcher, access.isGranted());
     }
 
     @ReadOperation

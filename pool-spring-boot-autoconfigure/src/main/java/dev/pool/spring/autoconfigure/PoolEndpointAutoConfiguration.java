@@ -8,6 +8,7 @@ import dev.pool.spring.actuate.PoolsEndpoint;
 import dev.pool.spring.actuate.RefreshListener;
 import dev.pool.spring.actuate.TrailingSlash;
 import dev.pool.spring.actuate.Tunings;
+import dev.pool.spring.actuate.WriteAccess;
 import dev.pool.spring.watch.PoolWatcher;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -48,8 +49,14 @@ public final class PoolEndpointAutoConfiguration {
         @Bean
         @ConditionalOnAvailableEndpoint(PoolsEndpoint.class)
         PoolsEndpoint poolsEndpoint(
-                Pools pools, Tunings tunings, PoolWatcher watcher, EndpointAccessResolver access, LivePage page) {
+                Pools pools, Tunings tunings, PoolWatcher watcher, WriteAccess access, LivePage page) {
             return new PoolsEndpoint(pools, tunings, watcher, access, page);
+        }
+
+        @Bean
+        @ConditionalOnAvailableEndpoint(PoolsEndpoint.class)
+        WriteAccess poolsEndpointWriteAccess(EndpointAccessResolver access, Environment environment) {
+            return new WriteAccess(access, environment);
         }
 
         @Bean

@@ -18,6 +18,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.annotation.Bean;
 import org.springframework.security.config.Customizer;
@@ -45,9 +47,11 @@ class MvcEndpointTest extends EndpointContract {
         }
     }
 
-    @Test
-    void writesAreOffByDefault() {
-        try (WebApp plain = new WebApp(WebApplicationType.SERVLET, Security.class, "pool.executors.mail.core-size=2")) {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "management.endpoint.pools.enabled=true"})
+    void writesAreOffByDefault(String oldKey) {
+        try (WebApp plain =
+                new WebApp(WebApplicationType.SERVLET, Security.class, "pool.executors.mail.core-size=2", oldKey)) {
             assertThat(plain.get("/mail").<Boolean>at("writable")).isFalse();
             assertThat(plain.post("/mail", "{'coreSize': 1}").status()).isEqualTo(405);
             assertThat(plain.delete("/mail").status()).isEqualTo(405);
