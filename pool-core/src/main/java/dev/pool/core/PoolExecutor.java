@@ -1,5 +1,7 @@
 package dev.pool.core;
 
+import dev.pool.core.diagnosis.ExecutorView;
+import dev.pool.core.diagnosis.Observable;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pool.core.settings.InvalidSettingException;
@@ -43,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Counts of threads and tasks may be stale as soon as they are returned.
  */
-public class PoolExecutor extends ThreadPoolExecutor {
+public class PoolExecutor extends ThreadPoolExecutor implements Observable {
     /** The superclass demands a queue, and never sees a task. */
     private static final BlockingQueue<Runnable> NO_QUEUE = new SynchronousQueue<>();
 
@@ -290,6 +292,12 @@ public class PoolExecutor extends ThreadPoolExecutor {
     /** {@return the pool's statistics, read without stopping a worker or resetting anything. Built pools only} */
     public PoolSnapshot snapshot() {
         return Inspection.snapshot(built());
+    }
+
+    /** {@return what diagnosis reads of this pool} Built pools only. */
+    @Override
+    public ExecutorView view() {
+        return new PoolView(built());
     }
 
     /**

@@ -28,13 +28,13 @@ class ArchitectureTest {
     }
 
     @Test
-    void nothingInCoreImportsDiagnosis() {
+    void diagnosisKnowsNoExecutorClass() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..diagnosis..")
+                .resideInAPackage("..diagnosis..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("..diagnosis..")
+                .resideInAPackage("dev.pool.core")
                 .check(CORE);
     }
 

@@ -1,6 +1,5 @@
 package dev.pool.core.diagnosis;
 
-import dev.pool.core.PoolExecutor;
 import dev.pool.core.settings.SettingText;
 import dev.pool.core.stats.PoolSnapshot;
 import java.util.Collection;
@@ -22,7 +21,7 @@ import java.util.Objects;
  * bounded rate however often this is called.
  */
 public final class Examiner {
-    private final Map<String, PoolExecutor> pools = new LinkedHashMap<>();
+    private final Map<String, ExecutorView> pools = new LinkedHashMap<>();
 
     /** These two are guarded by {@code this}. */
     private final Map<String, Timeline> timelines = new LinkedHashMap<>();
@@ -35,9 +34,10 @@ public final class Examiner {
      * @param pools pools from the builder; a deadlock across pools is found only if all of them are here
      * @throws IllegalArgumentException if two have the same name
      */
-    public Examiner(Collection<? extends PoolExecutor> pools) {
-        for (PoolExecutor pool : pools) {
-            String name = pool.settings().name();
+    public Examiner(Collection<? extends Observable> pools) {
+        for (Observable observable : pools) {
+            ExecutorView pool = observable.view();
+            String name = pool.name();
             if (this.pools.put(name, pool) != null) {
                 throw new IllegalArgumentException("Two pools are named " + SettingText.quote(name)
                         + ", so diagnosis cannot tell them apart. Give each a name of its own.");
@@ -53,7 +53,7 @@ public final class Examiner {
     public synchronized Map<String, List<Finding>> examine() {
         int processors = Runtime.getRuntime().availableProcessors();
         pools.forEach((name, pool) -> {
-            PoolSnapshot snapshot = pool.snapshot();
+            PoolSnapshot snapshot = Objects.requireNonNull(pool.snapshot().pool());
             Observation seen = new Observation(snapshot, Map.of(), List.of(), processors);
             timelines.compute(name, (same, past) -> past == null ? Timeline.of(seen) : past.then(seen));
         });

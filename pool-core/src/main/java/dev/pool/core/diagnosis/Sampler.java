@@ -1,6 +1,5 @@
 package dev.pool.core.diagnosis;
 
-import dev.pool.core.PoolExecutor;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.QueuedTask;
 import dev.pool.core.stats.RunningTask;
@@ -45,7 +44,7 @@ final class Sampler {
 
     private record Origin(long submitter, boolean mayBeAwaited) {}
 
-    private final Map<String, PoolExecutor> pools;
+    private final Map<String, ExecutorView> pools;
 
     /** The stacks that the last round used. */
     private Map<Thread, Taken> taken = Map.of();
@@ -53,7 +52,7 @@ final class Sampler {
     private long secondBegan = System.nanoTime();
     private int stacksThisSecond;
 
-    Sampler(Map<String, PoolExecutor> pools) {
+    Sampler(Map<String, ExecutorView> pools) {
         this.pools = pools;
     }
 

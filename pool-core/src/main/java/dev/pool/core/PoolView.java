@@ -1,0 +1,29 @@
+package dev.pool.core;
+
+import dev.pool.core.diagnosis.ExecutorView;
+import dev.pool.core.stats.ExecutorSnapshot;
+import dev.pool.core.stats.QueuedTask;
+import java.util.List;
+
+/** A built pool as observers see it. Two views of one pool are equal. */
+record PoolView(BuiltPool pool) implements ExecutorView {
+    @Override
+    public String name() {
+        return pool.engine.settings().name();
+    }
+
+    @Override
+    public ExecutorSnapshot snapshot() {
+        return ExecutorSnapshot.of(Inspection.snapshot(pool));
+    }
+
+    @Override
+    public String keyPrefix() {
+        return pool.keyPrefix;
+    }
+
+    @Override
+    public List<QueuedTask> queuedTasks(int most, long nanoTime) {
+        return Inspection.queued(pool, most, nanoTime);
+    }
+}
