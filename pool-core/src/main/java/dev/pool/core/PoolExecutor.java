@@ -1,9 +1,9 @@
 package dev.pool.core;
 
-import dev.pool.core.diagnosis.ExecutorView;
-import dev.pool.core.diagnosis.Observable;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.pool.core.diagnosis.ExecutorView;
+import dev.pool.core.diagnosis.Observable;
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.Setting;

@@ -1,0 +1,44 @@
+package dev.pool.core.internal.timer;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A lock for a few dozen instructions that never block. It costs one atomic instruction where a queueing lock costs
+ * two, and needs no heap. An {@link AtomicInteger}, because a VarHandle allocates at its first use.
+ */
+@SuppressWarnings("serial")
+class SpinLock extends AtomicInteger {
+    private static final int SPINS = 200;
+    private static final long NAP_NANOS = 20_000;
+
+    final void lock() {
+        if (!compareAndSet(0, 1)) {
+            contend();
+        }
+    }
+
+    /** A release store: the next holder's compare-and-set acquires what this one wrote. */
+    final void unlock() {
+        lazySet(0);
+    }
+
+    private void contend() {
+        for (int tries = 1; get() != 0 || !compareAndSet(0, 1); tries++) {
+            if (tries % SPINS != 0) {
+                Thread.onSpinWait();
+            } else {
+                nap();
+            }
+        }
+    }
+
+    /** The holder has probably lost its processor, and may want this one. */
+    private static void nap() {
+        try {
+            LockSupport.parkNanos(NAP_NANOS);
+        } catch (OutOfMemoryError virtualThreadCannotPark) {
+            Thread.onSpinWait();
+        }
+    }
+}
