@@ -252,5 +252,11 @@
         <module>benchmarks</module>
       </modules>
     </profile>
+    <profile>
+      <id>compare</id>
+      <modules>
+        <module>comparison</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
