@@ -1,163 +1,274 @@
 package dev.pool.spring;
 
-import static dev.pool.core.settings.SettingText.quote;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.pool.core.PoolExecutor;
-import dev.pool.core.settings.SettingText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.stream.Collectors;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.scheduling.concurrent.ExecutorConfigurationSupport;
 
 /**
- * Waits until all pools of one context are idle at once. They keep accepting meanwhile, since a task on one may submit
- * to another.
+ * The pools of one context, and their shutdown. They join as they are initialized, and this is a lifecycle bean of its
+ * own, so a pool is drained whatever has been wrapped around it.
  *
- * <p>Every pool's bean asks for the wait, when it stops and again when it is destroyed. All those waits count from the
- * first, so a shutdown takes no longer than the longest {@code shutdown-timeout}, plus a moment for interrupted tasks.
+ * <p>When the context closes, the pools are waited for until all are idle at once. They keep accepting meanwhile, since
+ * a task on one may submit to another. The wait is asked for many times: by each pool when it stops, and again when it
+ * is destroyed. Each pool's {@link PoolWait} adds those up, so together they keep to its {@link ShutdownLimits}.
+ *
+ * <p>A pool past its own {@code shutdown-timeout} is interrupted at once. Any other is left alone until it is destroyed,
+ * as Spring's executor is, because a later phase or a destroy method may yet let its tasks finish.
  */
-final class Drain {
-    private static final Log log = LogFactory.getLog(PoolTaskExecutor.class);
+final class Drain implements SmartLifecycle {
+    /** Stops after the web server, and after Spring's own schedulers and executors, all of which submit tasks. */
+    static final int PHASE = ExecutorConfigurationSupport.DEFAULT_PHASE - 1;
 
-    private static final long POLL_MILLIS = 5;
+    private static final String BEAN = Drain.class.getName();
 
-    /** How long interrupted tasks get to return, before the beans that they use are destroyed. */
-    private static final long GRACE_NANOS = SECONDS.toNanos(1);
+    private final @Nullable ConfigurableApplicationContext context;
+    private final Set<PoolLifecycle> pools = new CopyOnWriteArraySet<>();
 
-    private final Set<PoolTaskExecutor> pools = new CopyOnWriteArraySet<>();
+    /** Whoever adds one then reads {@link #pools}, and whoever adds to those then reads these, so none misses a pool. */
+    private final List<Consumer<PoolLifecycle>> observers = new CopyOnWriteArrayList<>();
 
-    /** When the first wait since the last start or close began. Guarded by this, as is {@link #closing}. */
-    private @Nullable Long since;
+    private volatile boolean running;
 
-    private boolean closing;
+    /** True once the refresh has succeeded. A stop or a destruction before then is that of a failed startup. */
+    private volatile boolean refreshed;
 
-    void add(PoolTaskExecutor pool) {
+    /** The waits of the current stop. Each stop has its own, and so has the close. Used by the stopping thread. */
+    private volatile Waits waits = new Waits(false);
+
+    /** For a pool outside any context. */
+    Drain() {
+        context = null;
+        refreshed = true;
+    }
+
+    private Drain(ConfigurableApplicationContext context) {
+        this.context = context;
+        running = refreshed = context.isRunning();
+    }
+
+    /** Gives the context's drain, and makes it if there is none. With the starter that happens before any pool exists. */
+    static Drain of(ConfigurableApplicationContext context) {
+        ConfigurableListableBeanFactory beans = context.getBeanFactory();
+        if (beans.getSingleton(BEAN) instanceof Drain known) {
+            return known;
+        }
+        Drain drain = new Drain(context);
+        try {
+            beans.registerSingleton(BEAN, drain);
+        } catch (IllegalStateException lostRace) {
+            return beans.getBean(BEAN, Drain.class);
+        }
+        if (beans instanceof DefaultSingletonBeanRegistry registry) {
+            registry.registerDisposableBean(BEAN, () -> drain.pools.forEach(PoolLifecycle::destroyIfHidden));
+        }
+        return drain;
+    }
+
+    /** Null if the factory has none, and for a bean that is no singleton, of which there may be any number. */
+    static @Nullable Drain forPool(@Nullable BeanFactory factory, String name) {
+        if (!(factory instanceof ConfigurableListableBeanFactory beans)
+                || (beans.containsBeanDefinition(name)
+                        && !beans.getMergedBeanDefinition(name).isSingleton())) {
+            return null;
+        }
+        return (Drain) beans.getSingleton(BEAN);
+    }
+
+    // ---- The pools.
+
+    void add(PoolLifecycle pool) {
         pools.add(pool);
+        observers.forEach(observer -> observer.accept(pool));
     }
 
-    synchronized void resume() {
-        since = null;
+    List<PoolLifecycle> pools() {
+        return List.copyOf(pools);
     }
 
-    /** From now on a pool that passes its timeout is ended. Until now it could be started again, and was left alone. */
-    synchronized void close() {
-        if (!closing) {
-            closing = true;
-            since = null;
+    /** Reports the pools that there are, and each later initialization. It may report one twice. */
+    void observe(Consumer<PoolLifecycle> observer) {
+        observers.add(observer);
+        pools.forEach(observer);
+    }
+
+    // ---- The context's lifecycle.
+
+    @Override
+    public int getPhase() {
+        return PHASE;
+    }
+
+    /** Spring stops only what runs, and the pools of a stopped context have gone on taking tasks. */
+    @Override
+    public boolean isRunning() {
+        return running || isClosing();
+    }
+
+    /** Spring 7 pauses a test's context while it is not in use, which must not wait for a backlog. */
+    public boolean isPauseable() {
+        return false;
+    }
+
+    @Override
+    public void start() {
+        running = true;
+        resume();
+        if (context != null && !refreshed) {
+            // Added this late, it follows the application's listeners, any of which may still fail the startup.
+            context.addApplicationListener(new Refreshed());
+        }
+    }
+
+    /** Waits on the calling thread, so that the limit for a phase cannot cut a pool's own short. */
+    @Override
+    public void stop() {
+        running = false;
+        awaitAll();
+    }
+
+    private boolean isClosing() {
+        return context != null && context.isClosed();
+    }
+
+    private final class Refreshed implements ApplicationListener<ContextRefreshedEvent> {
+        @Override
+        public void onApplicationEvent(ContextRefreshedEvent event) {
+            if (event.getApplicationContext() == context) {
+                refreshed = true;
+            }
+        }
+    }
+
+    // ---- Waiting.
+
+    void resume() {
+        if (!isClosing()) {
+            waits = new Waits(false);
         }
     }
 
     void awaitAll() {
-        long start;
-        boolean force;
-        synchronized (this) {
-            start = since = since != null ? since : System.nanoTime();
-            force = closing;
+        List<PoolWait> all = waitsFor(pools);
+        if (isClosing()) {
+            all.forEach(PoolWait::beginDrain);
+            await(all, true);
+        } else if (refreshed) {
+            await(all, false);
+        } else {
+            awaitRunningTasks(all);
         }
-        await(pools, start, force);
     }
 
-    /** Waits for one pool that has been shut down. */
-    static void awaitAlone(PoolTaskExecutor pool) {
-        await(List.of(pool), System.nanoTime(), true);
-    }
-
-    private static void await(Collection<PoolTaskExecutor> all, long start, boolean force) {
-        List<PoolTaskExecutor> waiting = new ArrayList<>(all);
-        waiting.removeIf(Drain::isEnded);
-        List<PoolExecutor> interrupted = new ArrayList<>();
-        boolean impatient = false;
-        while (!areIdle(waiting)) {
-            Duration waited = Duration.ofNanos(System.nanoTime() - start);
-            for (PoolTaskExecutor pool : List.copyOf(waiting)) {
-                boolean late = impatient || waited.compareTo(pool.shutdownTimeout()) >= 0;
-                if (late && !pool.getThreadPoolExecutor().isIdle()) {
-                    waiting.remove(pool);
-                    if (force) {
-                        end(pool, waited);
-                        interrupted.add(pool.getThreadPoolExecutor());
-                    }
-                }
-            }
-            impatient = !pause();
+    void destroy(PoolLifecycle pool) {
+        if (isClosing()) {
+            awaitAll();
         }
-        awaitReturn(interrupted);
+        end(pool, !isClosing() && !refreshed);
     }
 
-    /** True from {@code shutdownNow} on. */
-    private static boolean isEnded(PoolTaskExecutor pool) {
-        return switch (pool.getThreadPoolExecutor().runState()) {
-            case RUNNING, SHUTDOWN -> false;
-            case STOP, TIDYING, TERMINATED -> true;
-        };
+    void shutdown(PoolLifecycle pool) {
+        end(pool, false);
     }
 
-    /** A task can move from a pool not yet looked at to one already seen idle, but not without being submitted. */
-    private static boolean areIdle(List<PoolTaskExecutor> pools) {
-        if (!isEachIdle(pools)) {
-            return false;
-        }
-        long before = submitted(pools);
-        return isEachIdle(pools) && submitted(pools) == before;
-    }
-
-    private static boolean isEachIdle(List<PoolTaskExecutor> pools) {
-        return pools.stream().allMatch(pool -> pool.getThreadPoolExecutor().isIdle());
-    }
-
-    private static long submitted(List<PoolTaskExecutor> pools) {
-        return pools.stream()
-                .mapToLong(pool -> pool.getThreadPoolExecutor().snapshot().submitted())
-                .sum();
-    }
-
-    private static void end(PoolTaskExecutor pool, Duration waited) {
-        Map<String, Integer> left = pool.getThreadPoolExecutor().shutdownNowAndCancel();
-        if (left.isEmpty()) {
+    /** After a failed startup Spring's executor waits only for a period that it has been given, and so does this. */
+    private void end(PoolLifecycle pool, boolean startupFailed) {
+        if (pool.executors().stream().allMatch(PoolExecutor::isTerminated)) {
             return;
         }
-        int count = left.values().stream().mapToInt(Integer::intValue).sum();
-        String names = left.entrySet().stream()
-                .map(name -> name.getValue() + " of " + quote(name.getKey()))
-                .collect(Collectors.joining(", "));
-        log.warn("Pool " + quote(pool.getPoolName()) + " left " + count + (count == 1 ? " task" : " tasks")
-                + " unfinished after " + waited.toMillis() + "ms of shutdown: " + names
-                + ". Running tasks were interrupted and futures cancelled. Raise " + pool.keyPrefix()
-                + "shutdown-timeout (now " + SettingText.of(pool.shutdownTimeout()) + ") to wait longer.");
-    }
-
-    /** Returns false, and keeps the flag, if this thread is interrupted. */
-    private static boolean pause() {
-        try {
-            MILLISECONDS.sleep(POLL_MILLIS);
-            return true;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            return false;
+        PoolWait wait =
+                isClosing() || startupFailed ? waitsFor(List.of(pool)).get(0) : new PoolWait(pool, readPhaseTimeout());
+        pool.executors().forEach(PoolExecutor::shutdown);
+        wait.beginDrain();
+        if (!startupFailed || pool.limits().drainsForPeriod()) {
+            await(List.of(wait), false);
+        }
+        if (wait.giveUp(startupFailed)) {
+            wait.awaitReturn(System.nanoTime());
         }
     }
 
-    private static void awaitReturn(List<PoolExecutor> interrupted) {
-        long deadline = System.nanoTime() + GRACE_NANOS;
-        try {
-            for (PoolExecutor pool : interrupted) {
-                if (!pool.awaitTermination(deadline - System.nanoTime(), NANOSECONDS)) {
-                    log.warn("Pool " + quote(pool.settings().name()) + " still runs " + pool.getActiveCount()
-                            + " of its tasks, which have not answered the interrupt.");
+    private static void await(List<PoolWait> all, boolean enforceTimeouts) {
+        List<PoolWait> waiting = new ArrayList<>(all);
+        List<PoolWait> interrupted = new ArrayList<>();
+        long interruptedAt = 0;
+        Stopwatch clock = new Stopwatch();
+        while (!Idleness.allAtOnce(waiting, wait -> wait.pool, PoolWait::isOver)) {
+            boolean impatient = Thread.currentThread().isInterrupted();
+            List<PoolWait> late = waiting.stream()
+                    .filter(wait -> impatient || (wait.isOverdue() && !wait.isOver()))
+                    .toList();
+            for (PoolWait wait : late) {
+                waiting.remove(wait);
+                if (enforceTimeouts && wait.pool.limits().timeout() != null && wait.giveUp(false)) {
+                    interrupted.add(wait);
+                    interruptedAt = System.nanoTime();
                 }
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            if (late.isEmpty()) {
+                clock.pauseFor(waiting);
+            }
+        }
+        for (PoolWait wait : interrupted) {
+            wait.awaitReturn(interruptedAt);
+        }
+    }
+
+    /** A startup that fails in a lifecycle bean stops the others. Spring's executor then leaves its queue unread. */
+    private static void awaitRunningTasks(List<PoolWait> all) {
+        Stopwatch clock = new Stopwatch();
+        while (!Thread.currentThread().isInterrupted()
+                && all.stream().anyMatch(wait -> !wait.isOverdue() && wait.runsEarlierTask())) {
+            clock.pauseFor(all);
+        }
+    }
+
+    private synchronized List<PoolWait> waitsFor(Collection<PoolLifecycle> wanted) {
+        if (waits.closing() != isClosing()) {
+            waits = new Waits(isClosing());
+        }
+        Map<PoolLifecycle, PoolWait> known = waits.byPool();
+        return wanted.stream()
+                .map(pool -> known.computeIfAbsent(pool, first -> new PoolWait(pool, readPhaseTimeout())))
+                .toList();
+    }
+
+    private Duration readPhaseTimeout() {
+        return context != null && context.isActive() ? PhaseTimeout.of(context) : PhaseTimeout.DEFAULT;
+    }
+
+    private record Waits(boolean closing, Map<PoolLifecycle, PoolWait> byPool) {
+        Waits(boolean closing) {
+            this(closing, new LinkedHashMap<>());
+        }
+    }
+
+    private static final class Stopwatch {
+        private long last = System.nanoTime();
+
+        /** Sleeps, and charges all the time since the last call. */
+        void pauseFor(Collection<PoolWait> waits) {
+            Idleness.pause();
+            long now = System.nanoTime();
+            Duration time = Duration.ofNanos(now - last);
+            last = now;
+            waits.forEach(wait -> wait.charge(time));
         }
     }
 }

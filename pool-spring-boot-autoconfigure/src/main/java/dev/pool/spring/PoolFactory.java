@@ -17,7 +17,6 @@ import org.springframework.core.task.support.CompositeTaskDecorator;
 public final class PoolFactory {
     private final PoolProperties properties;
     private final ConfigurableBeanFactory beans;
-    private final Drain drain = new Drain();
 
     /**
      * For the auto-configuration.
@@ -41,7 +40,7 @@ public final class PoolFactory {
         List<PoolCustomizer> customizers =
                 beans.getBeanProvider(PoolCustomizer.class).orderedStream().toList();
         Blueprint blueprint = new Blueprint(configured, customizers, beans.getBeanClassLoader());
-        PoolTaskExecutor executor = new PoolTaskExecutor(blueprint, drain);
+        PoolTaskExecutor executor = new PoolTaskExecutor(blueprint);
 
         List<TaskDecorator> decorators =
                 beans.getBeanProvider(TaskDecorator.class).orderedStream().toList();

@@ -17,7 +17,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
-import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.core.task.TaskRejectedException;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
@@ -32,21 +31,14 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
  */
 @SuppressWarnings("serial")
 public class PoolTaskExecutor extends SpringSetters {
-    /** Stops after the web server, and after Spring's own schedulers and executors, all of which submit tasks. */
-    private static final int PHASE = DEFAULT_PHASE - 1;
-
-    private final transient Drain drain;
+    private final transient PoolLifecycle lifecycle = new PoolLifecycle();
 
     /** Whoever adds one then reads {@link #pool}, and whoever writes that then reads these, so none misses a pool. */
     private final transient List<Consumer<String>> nameObservers = new CopyOnWriteArrayList<>();
 
-    private transient volatile @Nullable ApplicationContext context;
-    private transient volatile boolean running;
-
-    PoolTaskExecutor(Blueprint blueprint, Drain drain) {
+    PoolTaskExecutor(Blueprint blueprint) {
         super(blueprint);
-        this.drain = drain;
-        super.setPhase(PHASE);
+        super.setPhase(Drain.PHASE);
     }
 
     /** {@return the pool's name, which is its bean's} */
@@ -100,12 +92,13 @@ public class PoolTaskExecutor extends SpringSetters {
         }
     }
 
-    String keyPrefix() {
-        return blueprint.configured.keyPrefix();
-    }
-
-    Duration shutdownTimeout() {
-        return (Duration) get(Setting.SHUTDOWN_TIMEOUT);
+    /** Null unless a key or a customizer has set it. */
+    private @Nullable Duration ownShutdownTimeout() {
+        Duration timeout = (Duration) get(Setting.SHUTDOWN_TIMEOUT);
+        boolean own = blueprint.given(Setting.SHUTDOWN_TIMEOUT) != null
+                || !timeout.equals(blueprint.get(Setting.SHUTDOWN_TIMEOUT));
+        Duration period = lifecycle.limits().period();
+        return own && (period.isZero() || !timeout.equals(period)) ? timeout : null;
     }
 
     // ---- Tasks.
@@ -231,33 +224,47 @@ public class PoolTaskExecutor extends SpringSetters {
         if (current != before) {
             nameObservers.forEach(current::onTaskName);
         }
-        drain.add(this);
+        lifecycle.initialized(this, current, blueprint.configured.keyPrefix(), ownShutdownTimeout());
     }
 
     @Override
     public void setApplicationContext(ApplicationContext context) {
         super.setApplicationContext(context);
-        this.context = context;
+        lifecycle.setContext(context);
+    }
+
+    @Override
+    public void setWaitForTasksToCompleteOnShutdown(boolean wait) {
+        super.setWaitForTasksToCompleteOnShutdown(wait);
+        lifecycle.changeLimits(limits -> limits.withAwaitTermination(wait));
+    }
+
+    @Override
+    public void setAwaitTerminationMillis(long millis) {
+        super.setAwaitTerminationMillis(millis);
+        lifecycle.changeLimits(limits -> limits.withPeriod(Duration.ofMillis(millis)));
     }
 
     @Override
     public boolean isRunning() {
-        return running;
+        return lifecycle.isRunning();
+    }
+
+    /** {@return false: when Spring 7 pauses a test's context, its pools go on and nothing waits for them} */
+    public boolean isPauseable() {
+        return false;
     }
 
     @Override
     public void start() {
-        running = true;
-        drain.resume();
+        lifecycle.start();
     }
 
     @Override
     public void stop() {
-        running = false;
-        drain.awaitAll();
+        lifecycle.stop();
     }
 
-    /** Waits on the calling thread, so that Boot's limit for a shutdown phase cannot cut the pool's own short. */
     @Override
     public void stop(Runnable callback) {
         stop();
@@ -265,28 +272,13 @@ public class PoolTaskExecutor extends SpringSetters {
     }
 
     @Override
-    public void onApplicationEvent(ContextClosedEvent event) {
-        super.onApplicationEvent(event);
-        if (event.getApplicationContext() == context) {
-            drain.close();
-            running = true; // Spring stops only what runs, and a stopped pool has gone on taking tasks.
-        }
-    }
-
-    @Override
     public void destroy() {
-        drain.close();
-        drain.awaitAll();
-        shutdown();
+        lifecycle.destroy();
     }
 
-    /** Refuses new tasks, waits for the rest up to {@code shutdown-timeout}, and then interrupts and cancels them. */
+    /** Refuses new tasks, waits for the rest as the context's shutdown would, and then gives them up as that does. */
     @Override
     public void shutdown() {
-        running = false;
-        if (pool != null) {
-            initiateShutdown();
-            Drain.awaitAlone(this);
-        }
+        lifecycle.shutdown();
     }
 }

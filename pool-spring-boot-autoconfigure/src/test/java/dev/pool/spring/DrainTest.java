@@ -64,7 +64,7 @@ class DrainTest {
         new Thread(() -> {
                     await().pollInterval(Duration.ofMillis(2))
                             .until(() -> Arrays.stream(closer.getStackTrace())
-                                    .anyMatch(frame -> frame.getClassName().equals(Drain.class.getName())
+                                    .anyMatch(frame -> frame.getClassName().equals(Idleness.class.getName())
                                             && frame.getMethodName().equals("pause")));
                     gate.open();
                 })
@@ -202,7 +202,8 @@ class DrainTest {
 
     @Test
     void itsOwnTimeoutOutlastsBootsLimitForAPhase() {
-        app.withBean("lifecycleProcessor", DefaultLifecycleProcessor.class, () -> {
+        app.withPropertyValues("pool.shutdown-timeout=20s")
+                .withBean("lifecycleProcessor", DefaultLifecycleProcessor.class, () -> {
                     DefaultLifecycleProcessor processor = new DefaultLifecycleProcessor();
                     processor.setTimeoutPerShutdownPhase(0);
                     return processor;

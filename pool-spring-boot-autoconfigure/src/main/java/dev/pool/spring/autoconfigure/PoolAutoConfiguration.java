@@ -1,11 +1,13 @@
 package dev.pool.spring.autoconfigure;
 
+import dev.pool.spring.DrainRegistrar;
 import dev.pool.spring.PoolFactory;
 import dev.pool.spring.Pools;
 import dev.pool.spring.async.AsyncMethodsPostProcessor;
 import dev.pool.spring.properties.PoolProperties;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.core.env.Environment;
@@ -34,7 +36,12 @@ public final class PoolAutoConfiguration {
     }
 
     @Bean
-    Pools poolTaskExecutors(ConfigurableListableBeanFactory beans) {
-        return new Pools(beans);
+    static DrainRegistrar poolTaskExecutorDrainRegistrar(ConfigurableApplicationContext context) {
+        return new DrainRegistrar(context);
+    }
+
+    @Bean
+    Pools poolTaskExecutors(ConfigurableApplicationContext context) {
+        return new Pools(context);
     }
 }

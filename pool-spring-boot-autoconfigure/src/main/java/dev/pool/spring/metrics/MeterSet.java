@@ -16,15 +16,19 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.TimeGauge;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 
 /** One pool's meters in one registry. All of them read the pool's own statistics, so a task costs them nothing. */
 final class MeterSet {
     private static final Map<String, ToLongFunction<Percentiles>> PHIS =
             Map.of("0.5", Percentiles::p50, "0.95", Percentiles::p95, "0.99", Percentiles::p99, "1", Percentiles::max);
+    private static final double NANOS_PER_MILLI = 1e6;
     private static final Timing NO_TIME = new Timing(0, 0, null);
     private static final TaskStats NO_TASKS = new TaskStats("", 0, 0, Map.of(), NO_TIME, NO_TIME, 0);
 
@@ -98,16 +102,44 @@ final class MeterSet {
                 figure(snapshot -> timing.apply(snapshot).count());
         ToDoubleFunction<PoolTaskExecutor> total =
                 figure(snapshot -> timing.apply(snapshot).totalNanos());
-        FunctionTimer.builder(name, pool, timed -> (long) count.applyAsDouble(timed), total, NANOSECONDS)
+        FunctionTimer timer = FunctionTimer.builder(
+                        name, pool, timed -> (long) count.applyAsDouble(timed), total, NANOSECONDS)
                 .description(help)
                 .tags(tags)
                 .register(registry);
+        // StatsD sends a line for each event that a timer has counted, so it gets two counters instead.
+        for (MeterRegistry statsd : statsdIn(registry).toList()) {
+            if (statsd == registry) {
+                statsd.remove(timer);
+            } else {
+                statsd.removeByPreFilterId(timer.getId());
+            }
+            FunctionCounter.builder(name + ".count", pool, count)
+                    .description(help)
+                    .tags(tags)
+                    .register(statsd);
+            FunctionCounter.builder(name + ".sum", pool, timed -> total.applyAsDouble(timed) / NANOS_PER_MILLI)
+                    .description(help)
+                    .tags(tags)
+                    .register(statsd);
+        }
     }
 
+    /** By name, since the library is rarely there. */
+    private static Stream<MeterRegistry> statsdIn(MeterRegistry registry) {
+        if (registry instanceof CompositeMeterRegistry composite) {
+            return composite.getRegistries().stream().flatMap(MeterSet::statsdIn);
+        }
+        boolean statsd = Stream.<Class<?>>iterate(registry.getClass(), Objects::nonNull, Class::getSuperclass)
+                .anyMatch(type -> type.getName().equals("io.micrometer.statsd.StatsdMeterRegistry"));
+        return statsd ? Stream.of(registry) : Stream.empty();
+    }
+
+    /** Zero and not NaN without tasks: Datadog's registry would write NaN into its JSON, and lose the whole batch. */
     private void percentiles(String name, String help, Function<PoolSnapshot, Timing> timing) {
         PHIS.forEach((phi, nanos) -> timeGauge(name, help, tags.and("phi", phi), snapshot -> {
             Percentiles recent = timing.apply(snapshot).recent();
-            return recent == null ? Double.NaN : (double) nanos.applyAsLong(recent);
+            return recent == null ? 0 : (double) nanos.applyAsLong(recent);
         }));
     }
 

@@ -113,7 +113,7 @@ class MetersTest {
             assertThat(meter("pool.task.run.recent", "stalled", "phi", "0.99")
                             .gauge()
                             .value())
-                    .isNaN();
+                    .isZero();
             assertThat(meter("executor.queued", "stalled").gauges())
                     .singleElement()
                     .satisfies(queued -> assertThat(queued.value()).isEqualTo(1));
@@ -199,6 +199,10 @@ class MetersTest {
                             .count())
                     .isEqualTo(1);
         }
+        bean.setCorePoolSize(3);
+        assertThat(meter("executor.pool.core", "rebuilt").gauges())
+                .singleElement()
+                .satisfies(core -> assertThat(core.value()).isEqualTo(3));
     }
 
     @Test
