@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.pool.core.PoolExecutor;
+import dev.pool.core.TaskOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +25,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -214,6 +218,58 @@ class DrainTest {
                     openWhenDraining(gate);
                     context.close();
                     assertThat(closedFirst.get()).isFalse();
+                });
+    }
+
+    @Test
+    void aPoolThatASecondInitializeHasReplacedIsDrainedToo() {
+        app.run(context -> {
+            PoolTaskExecutor mail = Apps.pool(context, "mail");
+            PoolExecutor first = mail.getThreadPoolExecutor();
+            Gate gate = Gate.on(mail);
+            Future<Boolean> closedFirst = mail.submit(() -> Database.closed);
+            mail.setPrestartAllCoreThreads(true);
+            mail.initialize();
+            assertThat(mail.getThreadPoolExecutor()).isNotSameAs(first);
+            openWhenDraining(gate);
+            context.close();
+            assertThat(closedFirst.get(0, SECONDS)).isFalse();
+        });
+    }
+
+    @Test
+    void destroyingOnePoolOfARunningContextLeavesTheOthers() {
+        app.withPropertyValues("pool.shutdown-timeout=0s").run(context -> {
+            Gate gate = Gate.on(defaultPool(context));
+            Future<String> queued = defaultPool(context).submit(() -> "done");
+            Apps.pool(context, "mail").destroy();
+            gate.open();
+            assertThat(queued.get()).isEqualTo("done");
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theLimitForAPhaseCountsAlsoWhereItIsLongerThanTheDefault(boolean withBootsProcessor) {
+        (withBootsProcessor ? app.withConfiguration(AutoConfigurations.of(LifecycleAutoConfiguration.class)) : app)
+                .withPropertyValues("spring.lifecycle.timeoutPerShutdownPhase=2m")
+                .run(context -> assertThat(PhaseTimeout.of(context)).isEqualTo(Duration.ofMinutes(2)));
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void theLogNamesTheKeyThatEndedTheWaitAndPointsALoopToItsMark(CapturedOutput log) {
+        app.withPropertyValues("spring.lifecycle.timeout-per-shutdown-phase=50ms")
+                .run(context -> {
+                    Gate gate = new Gate();
+                    Apps.pool(context, "mail").execute(TaskOptions.named("poll"), gate);
+                    gate.awaitEntered();
+                    context.close();
+                    gate.awaitInterrupted();
+                    assertThat(log.getAll())
+                            .contains(
+                                    "Raise spring.lifecycle.timeout-per-shutdown-phase (now 50ms), or set pool.executors.mail.shutdown-timeout",
+                                    "If 'poll' is a loop that runs until it is stopped, mark it @PoolTask(endless = true)");
                 });
     }
 
