@@ -177,6 +177,13 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <testExcludes>${needs-browser}</testExcludes>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-configuration-processor</artifactId>
+              <version>${oldest-boot.version}</version>
+            </path>
+          </annotationProcessorPaths>
         </configuration>
       </plugin>
       <plugin>

@@ -44,7 +44,12 @@ final class PoolLifecycle {
     }
 
     /** The bean is given here, and not to a constructor, since a spy is a copy of the object that was constructed. */
-    void initialized(Object bean, PoolExecutor executor, String keyPrefix, @Nullable Duration shutdownTimeout) {
+    void initialized(
+            Object bean,
+            @Nullable BeanFactory owner,
+            PoolExecutor executor,
+            String keyPrefix,
+            @Nullable Duration shutdownTimeout) {
         String name = executor.settings().name();
         identity = new Identity(bean, name, keyPrefix);
         changeLimits(limits -> limits.withTimeout(shutdownTimeout));
@@ -52,7 +57,7 @@ final class PoolLifecycle {
         if (!executors.contains(executor)) {
             executors.add(executor);
         }
-        join(factory);
+        join(owner != null ? owner : factory);
     }
 
     /** Joins the drain of a context, where the pool need not be a bean. */

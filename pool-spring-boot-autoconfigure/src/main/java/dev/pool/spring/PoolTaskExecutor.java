@@ -2,11 +2,11 @@ package dev.pool.spring;
 
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.TaskOptions;
-import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.Setting;
+import dev.pool.spring.properties.PoolProperties;
+import dev.pool.spring.tuning.Layer;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -36,19 +36,22 @@ public class PoolTaskExecutor extends SpringSetters {
     /** Whoever adds one then reads {@link #pool}, and whoever writes that then reads these, so none misses a pool. */
     private final transient List<Consumer<String>> nameObservers = new CopyOnWriteArrayList<>();
 
-    PoolTaskExecutor(Blueprint blueprint) {
-        super(blueprint);
+    /**
+     * Stands in for {@code new ThreadPoolTaskExecutor()}, with Spring's defaults. Made for a bean, also inside a wrapper,
+     * it is a pool of that bean's name, and obeys the keys under {@code pool.executors.<name>} where no setter speaks.
+     */
+    public PoolTaskExecutor() {
         super.setPhase(Drain.PHASE);
     }
 
     /** {@return the pool's name, which is its bean's} */
     public String getPoolName() {
-        return blueprint.configured.name();
+        return stack.name();
     }
 
     /** {@return whether this is the default pool, and not a named one} */
     public boolean isDefaultPool() {
-        return blueprint.configured.isDefault();
+        return getPoolName().equals(PoolProperties.DEFAULT_POOL);
     }
 
     @Override
@@ -58,18 +61,6 @@ public class PoolTaskExecutor extends SpringSetters {
             throw new IllegalStateException("Pool '" + getPoolName() + "' has not been initialized yet.");
         }
         return current;
-    }
-
-    /**
-     * Works out the settings that this pool would start with under another configuration. The setters and the
-     * customizers have their say as they did at startup, and nothing is built or changed.
-     *
-     * @param configured the values that the environment would give
-     * @return the settings
-     * @throws dev.pool.core.settings.InvalidSettingException if they would be refused
-     */
-    public PoolSettings settingsUnder(Map<Setting, Object> configured) {
-        return blueprint.settingsUnder(configured);
     }
 
     /**
@@ -94,11 +85,9 @@ public class PoolTaskExecutor extends SpringSetters {
 
     /** Null unless a key or a customizer has set it. */
     private @Nullable Duration ownShutdownTimeout() {
-        Duration timeout = (Duration) get(Setting.SHUTDOWN_TIMEOUT);
-        boolean own = blueprint.given(Setting.SHUTDOWN_TIMEOUT) != null
-                || !timeout.equals(blueprint.get(Setting.SHUTDOWN_TIMEOUT));
-        Duration period = lifecycle.limits().period();
-        return own && (period.isZero() || !timeout.equals(period)) ? timeout : null;
+        return stack.layerOf(Setting.SHUTDOWN_TIMEOUT) == Layer.DEFAULT
+                ? null
+                : (Duration) get(Setting.SHUTDOWN_TIMEOUT);
     }
 
     // ---- Tasks.
@@ -224,7 +213,7 @@ public class PoolTaskExecutor extends SpringSetters {
         if (current != before) {
             nameObservers.forEach(current::onTaskName);
         }
-        lifecycle.initialized(this, current, blueprint.configured.keyPrefix(), ownShutdownTimeout());
+        lifecycle.initialized(this, beans(), current, stack.keyPrefix(), ownShutdownTimeout());
     }
 
     @Override

@@ -1,40 +1,87 @@
 package dev.pool.spring;
 
+import dev.pool.core.PoolBuilder;
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.settings.Setting;
+import dev.pool.spring.tuning.Baseline;
+import dev.pool.spring.tuning.Layer;
+import dev.pool.spring.tuning.PoolOwner;
+import dev.pool.spring.tuning.RunningPool;
+import dev.pool.spring.tuning.SettingsStack;
 import java.time.Duration;
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.task.TaskDecorator;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.util.ClassUtils;
 
 /**
- * The half of {@link PoolTaskExecutor} that answers Spring's setters and getters, and builds the pool from them. A setter
- * always writes to the blueprint, and also to the running pool if that can take the value.
+ * The half of {@link PoolTaskExecutor} that answers Spring's setters and getters, and builds the pool. Values go to the
+ * stack of settings; what is no setting, such as a thread factory, is kept here.
  */
 @SuppressWarnings("serial")
 abstract class SpringSetters extends ThreadPoolTaskExecutor {
-    final Blueprint blueprint;
+    final SettingsStack stack = new SettingsStack();
 
     /** Null until the first initialization. */
     volatile @Nullable PoolExecutor pool;
 
-    /** What the setters have put in the blueprint and the running pool could not take. */
+    /** What the setters have given the stack and the running pool could not take. */
     private final Set<Setting> deferred = ConcurrentHashMap.newKeySet();
 
+    private volatile @Nullable ConfigurableListableBeanFactory beans = PoolOwner.adopt(stack);
     private volatile @Nullable TaskDecorator decorator;
+    private volatile @Nullable ThreadFactory threads;
+    private volatile @Nullable RejectedExecutionHandler handler;
 
-    SpringSetters(Blueprint blueprint) {
-        this.blueprint = blueprint;
+    /** The last queue that Spring's own {@link #createQueue} has made. */
+    private volatile @Nullable BlockingQueue<Runnable> springsQueue;
+
+    SpringSetters() {
         super.setThreadNamePrefix(null); // Or initialize() would set it to the bean's name.
     }
+
+    /** The beans of the context that this pool belongs to, whether or not it is a bean itself. */
+    final @Nullable ConfigurableListableBeanFactory beans() {
+        return beans;
+    }
+
+    @Override
+    public void setBeanName(String name) {
+        super.setBeanName(name);
+        if (beans == null) {
+            stack.rename(name);
+            if (pool != null) {
+                deferred.add(Setting.THREAD_NAME_PREFIX);
+            }
+        }
+    }
+
+    /** Takes in a singleton whose declared type did not show that it is an executor. */
+    @Override
+    public void setApplicationContext(ApplicationContext context) {
+        super.setApplicationContext(context);
+        String name = stack.name();
+        if (beans == null && context instanceof ConfigurableApplicationContext owner) {
+            ConfigurableListableBeanFactory factory = owner.getBeanFactory();
+            if (factory.containsBeanDefinition(name)
+                    && factory.getMergedBeanDefinition(name).isSingleton()) {
+                beans = PoolOwner.making(factory, name, Baseline.SPRING, () -> PoolOwner.adopt(stack));
+            }
+        }
+    }
+
+    // ---- Building.
 
     /** A second call keeps the pool unless something waits for a new one. The old pool then finishes its tasks. */
     @Override
@@ -46,13 +93,45 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
         if (old != null && !old.isShutdown() && deferred.isEmpty()) {
             return old;
         }
-        PoolExecutor built = blueprint.build(this::decorate);
-        pool = built;
+        if (isSubclassed()) {
+            useSpringsThreads(); // It may override how they are made.
+        }
+        BlockingQueue<Runnable> queue = isSubclassed() ? queueOfSubclass() : null;
+        stack.start(builder -> addParts(builder, queue), this::build);
         deferred.clear();
         if (old != null) {
             old.shutdown();
         }
-        return built;
+        return Objects.requireNonNull(pool);
+    }
+
+    /** What customizers may still replace. */
+    private void addParts(PoolBuilder builder, @Nullable BlockingQueue<Runnable> queue) {
+        builder.contextClassLoader(loader()).taskDecorator(this::decorate);
+        ThreadFactory factory = threads;
+        if (factory != null) {
+            builder.threadFactory(factory);
+        }
+        RejectedExecutionHandler chosen = handler;
+        if (chosen != null) {
+            builder.rejectionHandler(chosen);
+        }
+        if (queue != null) {
+            builder.queue(queue);
+        }
+    }
+
+    /** The context is outermost, so that decorators see it, and cannot harm that of a caller who runs the task. */
+    private RunningPool build(PoolBuilder builder) {
+        TaskContext.carry(builder, loader());
+        StackedPool built = isSubclassed() ? new HookedPool(builder) : new StackedPool(builder, stack);
+        pool = built;
+        return built.running();
+    }
+
+    private @Nullable ClassLoader loader() {
+        ConfigurableListableBeanFactory owner = beans;
+        return owner != null ? owner.getBeanClassLoader() : ClassUtils.getDefaultClassLoader();
     }
 
     private Runnable decorate(Runnable task) {
@@ -60,33 +139,58 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
         return current == null ? task : current.decorate(task);
     }
 
+    // ---- What a subclass may override, as it would on Spring's executor.
+
+    private boolean isSubclassed() {
+        return getClass().getSuperclass() != SpringSetters.class;
+    }
+
+    @Override
+    protected BlockingQueue<Runnable> createQueue(int capacity) {
+        BlockingQueue<Runnable> queue = super.createQueue(capacity);
+        springsQueue = queue;
+        return queue;
+    }
+
+    private @Nullable BlockingQueue<Runnable> queueOfSubclass() {
+        BlockingQueue<Runnable> queue = createQueue(getQueueCapacity());
+        return queue == springsQueue ? null : queue;
+    }
+
+    /** Spring's own would count tasks under a lock, for a pause that a pool does not make. */
+    @Override
+    protected void beforeExecute(Thread thread, Runnable task) {}
+
+    @Override
+    protected void afterExecute(Runnable task, @Nullable Throwable thrown) {}
+
+    private final class HookedPool extends StackedPool {
+        HookedPool(PoolBuilder builder) {
+            super(builder, stack);
+        }
+
+        @Override
+        protected void beforeExecute(Thread thread, Runnable task) {
+            SpringSetters.this.beforeExecute(thread, task);
+        }
+
+        @Override
+        protected void afterExecute(Runnable task, @Nullable Throwable thrown) {
+            SpringSetters.this.afterExecute(task, thrown);
+        }
+    }
+
     // ---- Settings.
 
     final Object get(Setting setting) {
         PoolExecutor current = pool;
         return current == null || deferred.contains(setting)
-                ? blueprint.get(setting)
+                ? stack.planned(setting)
                 : current.settings().get(setting);
     }
 
-    /** For a setting that every running pool can change. A value that it refuses changes nothing. */
-    private void change(Setting setting, Object value) {
-        PoolExecutor current = pool;
-        if (current != null) {
-            current.retune(now -> {
-                Map<Setting, Object> changes = new EnumMap<>(Map.of(setting, value));
-                // Spring's executor has no maximum until it is given one, so any core size fits.
-                if (setting == Setting.CORE_SIZE && !blueprint.hasMaximum()) {
-                    changes.put(Setting.MAX_SIZE, Math.max(now.maxSize(), (int) value));
-                }
-                return now.with(changes);
-            });
-        }
-        blueprint.set(setting, value);
-    }
-
     private void defer(Setting setting, Object value) {
-        blueprint.set(setting, value);
+        stack.put(Layer.SETTER, setting, value);
         if (pool != null) {
             deferred.add(setting);
         }
@@ -99,7 +203,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
 
     @Override
     public void setCorePoolSize(int size) {
-        change(Setting.CORE_SIZE, size);
+        stack.set(Setting.CORE_SIZE, size);
     }
 
     @Override
@@ -109,7 +213,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
 
     @Override
     public void setMaxPoolSize(int size) {
-        change(Setting.MAX_SIZE, size);
+        stack.set(Setting.MAX_SIZE, size);
     }
 
     @Override
@@ -119,12 +223,12 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
 
     @Override
     public void setKeepAliveSeconds(int seconds) {
-        change(Setting.KEEP_ALIVE, Duration.ofSeconds(seconds));
+        stack.set(Setting.KEEP_ALIVE, Duration.ofSeconds(seconds));
     }
 
     @Override
     public void setAllowCoreThreadTimeOut(boolean allow) {
-        change(Setting.ALLOW_CORE_THREAD_TIMEOUT, allow);
+        stack.set(Setting.ALLOW_CORE_THREAD_TIMEOUT, allow);
     }
 
     @Override
@@ -135,7 +239,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
     @Override
     public void setQueueCapacity(int capacity) {
         try {
-            change(Setting.QUEUE_CAPACITY, capacity);
+            stack.set(Setting.QUEUE_CAPACITY, capacity);
             deferred.remove(Setting.QUEUE_CAPACITY);
         } catch (IllegalArgumentException needsAnotherQueue) {
             defer(Setting.QUEUE_CAPACITY, capacity);
@@ -152,14 +256,6 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
         setAwaitTerminationMillis(seconds * 1000L);
     }
 
-    /** Sets {@code shutdown-timeout}. Zero, which is Spring's way to say nothing, leaves it as it is. */
-    @Override
-    public void setAwaitTerminationMillis(long millis) {
-        if (millis > 0) {
-            defer(Setting.SHUTDOWN_TIMEOUT, Duration.ofMillis(millis));
-        }
-    }
-
     @Override
     public void setTaskDecorator(@Nullable TaskDecorator decorator) {
         this.decorator = decorator;
@@ -172,7 +268,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
         if (current != null) {
             current.setRejectedExecutionHandler(chosen);
         }
-        blueprint.setHandler(chosen);
+        this.handler = chosen;
     }
 
     @Override
@@ -196,7 +292,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
     // ---- Threads. They are the pool's own, until a setter asks for what only Spring's factory, this object, can make.
 
     private void useThreads(ThreadFactory factory) {
-        blueprint.setThreads(factory);
+        threads = factory;
         PoolExecutor current = pool;
         if (current != null) {
             current.setThreadFactory(factory);
@@ -204,7 +300,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
     }
 
     private void useSpringsThreads() {
-        if (!blueprint.hasThreads() && !Boolean.TRUE.equals(blueprint.given(Setting.VIRTUAL_THREADS))) {
+        if (threads == null && !(boolean) get(Setting.VIRTUAL_THREADS)) {
             useThreads(this);
         }
     }

@@ -47,7 +47,6 @@ class PoolTaskExecutorTest {
                     executor.setQueueCapacity(7);
                     executor.setKeepAliveSeconds(9);
                     executor.setPrestartAllCoreThreads(true);
-                    executor.setAwaitTerminationSeconds(3);
                     executor.setThreadNamePrefix("custom-");
                     executor.setRejectedExecutionHandler(new ThreadPoolExecutor.CallerRunsPolicy());
                 })
@@ -64,8 +63,6 @@ class PoolTaskExecutorTest {
                                     7,
                                     Setting.KEEP_ALIVE,
                                     Duration.ofSeconds(9),
-                                    Setting.SHUTDOWN_TIMEOUT,
-                                    Duration.ofSeconds(3),
                                     Setting.REJECTION_POLICY,
                                     RejectionPolicy.CALLER_RUNS));
                     assertThat(pool.getPoolSize()).isEqualTo(8);
@@ -198,9 +195,6 @@ class PoolTaskExecutorTest {
                     assertThat(seen).containsExactlyInAnyOrder("applicationTaskExecutor 8", "mail 1");
                     assertThat(mail.getQueueCapacity()).isEqualTo(3);
                     assertThat(threadOf(mail).getName()).isEqualTo("made");
-                    assertThat(mail.settingsUnder(Map.of(Setting.CORE_SIZE, 5, Setting.MAX_SIZE, 6)))
-                            .returns(2, PoolSettings::coreSize)
-                            .returns(6, PoolSettings::maxSize);
                 });
     }
 

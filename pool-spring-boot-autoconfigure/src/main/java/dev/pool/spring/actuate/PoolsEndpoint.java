@@ -6,6 +6,7 @@ import static org.springframework.boot.actuate.endpoint.annotation.Selector.Matc
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.spring.PoolTaskExecutor;
 import dev.pool.spring.Pools;
+import dev.pool.spring.tuning.SettingsStacks;
 import dev.pool.spring.watch.PoolWatcher;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -26,7 +27,7 @@ public class PoolsEndpoint {
     static final String ID = "pools";
 
     private final Pools pools;
-    private final Tunings tunings;
+    private final SettingsStacks stacks;
     private final PoolJson json;
     private final LivePage page;
 
@@ -34,15 +35,15 @@ public class PoolsEndpoint {
      * Makes the endpoint.
      *
      * @param pools the pools to show
-     * @param tunings their overrides
+     * @param stacks their overrides
      * @param watcher their findings
      * @param access says whether writes are allowed
      * @param page the live page
      */
-    public PoolsEndpoint(Pools pools, Tunings tunings, PoolWatcher watcher, WriteAccess access, LivePage page) {
+    public PoolsEndpoint(Pools pools, SettingsStacks stacks, PoolWatcher watcher, WriteAccess access, LivePage page) {
         this.page = page;
         this.pools = pools;
-        this.tunings = tunings;
+        this.stacks = stacks;
         this.json = new PoolJson(watcher, access.isGranted());
     }
 
@@ -68,7 +69,7 @@ public class PoolsEndpoint {
             @Selector(match = ALL_REMAINING) String[] poolPath, ChangeRequest request) {
         return answer(() -> {
             PoolTaskExecutor pool = find(request.pool());
-            tunings.of(pool).override(request.values(), request.cause("POST"));
+            stacks.get(pool.getPoolName()).override(request.values(), request.cause("POST"));
             return pool;
         });
     }
@@ -78,7 +79,7 @@ public class PoolsEndpoint {
             @Selector(match = ALL_REMAINING) String[] poolPath, ChangeRequest request) {
         return answer(() -> {
             PoolTaskExecutor pool = find(request.pool());
-            tunings.of(pool).restore(request.cause("DELETE"));
+            stacks.get(pool.getPoolName()).restore(request.cause("DELETE"));
             return pool;
         });
     }
@@ -92,7 +93,9 @@ public class PoolsEndpoint {
     }
 
     private Map<String, Object> describe(PoolTaskExecutor pool) {
-        return json.of(pool.getThreadPoolExecutor().snapshot(), tunings.of(pool).overridden());
+        return json.of(
+                pool.getThreadPoolExecutor().snapshot(),
+                stacks.get(pool.getPoolName()).overridden());
     }
 
     /** Boot would hide the message of an exception, so a refusal is an ordinary response. */

@@ -1,20 +1,28 @@
 package dev.pool.spring.autoconfigure;
 
 import dev.pool.spring.DrainRegistrar;
-import dev.pool.spring.PoolFactory;
+import dev.pool.spring.PoolCustomizer;
 import dev.pool.spring.Pools;
 import dev.pool.spring.async.AsyncMethodsPostProcessor;
+import dev.pool.spring.properties.PoolConfiguration;
+import dev.pool.spring.properties.PoolKeys;
 import dev.pool.spring.properties.PoolProperties;
+import dev.pool.spring.tuning.RefreshListener;
+import dev.pool.spring.tuning.SettingsStacks;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.core.env.Environment;
 
 /** Makes a bean of each configured pool, and sends {@code @Async} calls to them. It never enables those itself. */
 @AutoConfiguration
 @Conditional(OnPoolEnabled.class)
+@ImportRuntimeHints(PoolAutoConfiguration.BoundKeys.class)
 public final class PoolAutoConfiguration {
     static final String FACTORY = "poolTaskExecutorFactory";
 
@@ -30,9 +38,31 @@ public final class PoolAutoConfiguration {
         return new AsyncMethodsPostProcessor(beans);
     }
 
+    /** Static, since a pool may be made as early as the post-processors that depend on it. */
+    @Bean(SettingsStacks.BEAN)
+    static SettingsStacks poolSettingsStacks(Environment environment, ConfigurableListableBeanFactory beans) {
+        return new SettingsStacks(
+                PoolConfiguration.bind(environment, beans),
+                builder -> beans.getBeanProvider(PoolCustomizer.class)
+                        .orderedStream()
+                        .forEach(customizer -> customizer.customize(builder)));
+    }
+
     @Bean(FACTORY)
-    PoolFactory poolTaskExecutorFactory(Environment environment, ConfigurableListableBeanFactory beans) {
-        return new PoolFactory(PoolProperties.bind(environment), beans);
+    static PoolFactory poolTaskExecutorFactory(ConfigurableListableBeanFactory beans, SettingsStacks stacks) {
+        return new PoolFactory(beans, stacks);
+    }
+
+    @Bean
+    UnusedKeysCheck poolUnusedKeysCheck(ConfigurableListableBeanFactory beans, SettingsStacks stacks) {
+        return new UnusedKeysCheck(beans, stacks);
+    }
+
+    @Bean
+    @ConditionalOnClass(name = RefreshListener.EVENT)
+    RefreshListener poolTaskExecutorRefresh(
+            Environment environment, ConfigurableListableBeanFactory beans, SettingsStacks stacks) {
+        return new RefreshListener(stacks, () -> PoolConfiguration.bind(environment, beans));
     }
 
     @Bean
@@ -43,5 +73,11 @@ public final class PoolAutoConfiguration {
     @Bean
     Pools poolTaskExecutors(ConfigurableApplicationContext context) {
         return new Pools(context);
+    }
+
+    static final class BoundKeys extends BindableRuntimeHintsRegistrar {
+        BoundKeys() {
+            super(PoolProperties.class, PoolKeys.class);
+        }
     }
 }

@@ -5,10 +5,9 @@ import dev.pool.spring.Pools;
 import dev.pool.spring.actuate.ChangeRequestAdvisor;
 import dev.pool.spring.actuate.LivePage;
 import dev.pool.spring.actuate.PoolsEndpoint;
-import dev.pool.spring.actuate.RefreshListener;
 import dev.pool.spring.actuate.TrailingSlash;
-import dev.pool.spring.actuate.Tunings;
 import dev.pool.spring.actuate.WriteAccess;
+import dev.pool.spring.tuning.SettingsStacks;
 import dev.pool.spring.watch.PoolWatcher;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -20,27 +19,13 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
-/** Adds the {@code pools} endpoint where it is exposed, and follows a refresh where Spring Cloud is present. */
+/** Adds the {@code pools} endpoint where it is exposed. */
 @AutoConfiguration(after = PoolAutoConfiguration.class)
 @ConditionalOnBean(Pools.class)
 public final class PoolEndpointAutoConfiguration {
     PoolEndpointAutoConfiguration() {}
-
-    @Bean
-    Tunings poolTaskExecutorTunings() {
-        return new Tunings();
-    }
-
-    /** Never lazy, since it must see the environment before the first refresh. */
-    @Bean
-    @Lazy(false)
-    @ConditionalOnClass(name = RefreshListener.EVENT)
-    RefreshListener poolTaskExecutorRefresh(Environment environment, Pools pools, Tunings tunings) {
-        return new RefreshListener(environment, pools, tunings);
-    }
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
@@ -49,8 +34,8 @@ public final class PoolEndpointAutoConfiguration {
         @Bean
         @ConditionalOnAvailableEndpoint(PoolsEndpoint.class)
         PoolsEndpoint poolsEndpoint(
-                Pools pools, Tunings tunings, PoolWatcher watcher, WriteAccess access, LivePage page) {
-            return new PoolsEndpoint(pools, tunings, watcher, access, page);
+                Pools pools, SettingsStacks stacks, PoolWatcher watcher, WriteAccess access, LivePage page) {
+            return new PoolsEndpoint(pools, stacks, watcher, access, page);
         }
 
         @Bean

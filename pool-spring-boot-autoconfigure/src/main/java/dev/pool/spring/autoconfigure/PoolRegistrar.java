@@ -5,33 +5,33 @@ import static dev.pool.spring.properties.PoolProperties.DEFAULT_POOL;
 
 import dev.pool.spring.PoolTaskExecutor;
 import dev.pool.spring.properties.ConfiguredPool;
+import dev.pool.spring.properties.PoolConfiguration;
 import dev.pool.spring.properties.PoolConfigurationException;
-import dev.pool.spring.properties.PoolProperties;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
+import dev.pool.spring.tuning.PoolOwner;
+import java.util.Arrays;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.AotDetector;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.beans.factory.config.SingletonBeanRegistry;
-import org.springframework.beans.factory.support.BeanDefinitionRegistry;
-import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
-import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
+import org.springframework.boot.task.ThreadPoolTaskExecutorBuilder;
+import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
+import org.springframework.core.task.TaskExecutor;
 import org.springframework.core.type.MethodMetadata;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 
 /**
- * Defines a bean for each pool. It runs after all configuration classes, Boot's included, and so need not guess whether
- * Boot would make a pool: where Boot has defined one, the default pool takes its place.
+ * Defines a bean for each configured pool. It runs after all configuration classes, and so need not guess whether Boot
+ * would make an executor: the default pool takes the place of Boot's, and exists nowhere else. It also runs after
+ * placeholder configurers, whose files may hold keys, and before a test's mocks replace definitions.
  */
-final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
-    private static final Log log = LogFactory.getLog(PoolAutoConfiguration.class);
-
+final class PoolRegistrar implements BeanFactoryPostProcessor, Ordered {
     /** The name under which Spring looks for an executor when several beans have the type. */
     private static final String ALIAS = "taskExecutor";
 
@@ -42,81 +42,103 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
     }
 
     @Override
-    public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
-        PoolProperties properties = PoolProperties.bind(environment);
+    public int getOrder() {
+        return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public void postProcessBeanFactory(ConfigurableListableBeanFactory factory) {
+        DefaultListableBeanFactory beans = (DefaultListableBeanFactory) factory;
+        PoolConfiguration configuration = PoolConfiguration.bind(environment, beans);
+        if (!configuration.properties().enabled()) {
+            return; // Said by a placeholder configurer's file, which no condition sees.
+        }
         if (AotDetector.useGeneratedArtifacts()) {
-            requireGenerated(properties, (ListableBeanFactory) registry);
-            return;
-        }
-        properties.pools().stream().filter(pool -> !pool.isDefault()).forEach(pool -> registerNamed(pool, registry));
-        String key = properties.defaultPoolKey().orElse(null);
-        String obstacle = obstacleToDefault(key, registry);
-        if (obstacle == null) {
-            registerDefault(registry);
+            configuration.named().forEach(pool -> requireGenerated(pool, beans));
         } else {
-            log.info("There is no default pool, because " + obstacle + ". Plain @Async runs where it did before.");
+            registerDefault(configuration, beans);
+            configuration.named().forEach(pool -> registerNamed(pool, beans));
         }
+        // Added by hand, so that it also sees the executors that other post-processors depend on.
+        PoolOwner.Tracker tracker = new PoolOwner.Tracker(beans);
+        beans.addBeanPostProcessor(tracker);
+        beans.registerDisposableBean(PoolOwner.Tracker.class.getName(), tracker);
+        destroyPoolsLast(beans);
     }
 
     /**
-     * Has the pools destroyed last, so that they serve the destroy methods of other beans. Spring destroys in the reverse
-     * order of registration, and a pool that is made later takes over the place that is held here under its name.
+     * Pools then serve the destroy methods of other beans. Spring destroys in the reverse order of registration, and a
+     * pool that is made later takes over the place that is held here under its name.
      */
-    @Override
-    public void postProcessBeanFactory(ConfigurableListableBeanFactory beans) {
+    private static void destroyPoolsLast(DefaultListableBeanFactory beans) {
         for (String name : beans.getBeanNamesForType(PoolTaskExecutor.class, true, false)) {
             if (!beans.containsSingleton(name)) {
-                ((DefaultSingletonBeanRegistry) beans).registerDisposableBean(name, () -> {});
+                beans.registerDisposableBean(name, () -> {});
             }
         }
     }
 
-    private static void registerNamed(ConfiguredPool pool, BeanDefinitionRegistry registry) {
-        if (isTaken(pool.name(), registry)) {
+    /** An executor of the application's own, or of a test's, wins. If it is a pool, it takes the keys. */
+    private static void registerNamed(ConfiguredPool pool, DefaultListableBeanFactory beans) {
+        String name = pool.name();
+        if (!beans.containsLocalBean(name)) {
+            pool.read();
+            RootBeanDefinition definition = definition("named");
+            definition.getConstructorArgumentValues().addIndexedArgumentValue(0, name);
+            definition.setDefaultCandidate(false); // What was injected by type before must still be.
+            beans.registerBeanDefinition(name, definition);
+            return;
+        }
+        Class<?> type = beans.getType(name, false);
+        if (type != null && type != Object.class && !Executor.class.isAssignableFrom(type)) {
+            String source = beans.containsBeanDefinition(name)
+                    ? beans.getBeanDefinition(name).getResourceDescription()
+                    : null;
             throw new PoolConfigurationException(
-                    "The keys " + pool.keyPrefix() + "* declare the pool " + quote(pool.name())
-                            + ", and the application already has a bean of that name" + source(pool.name(), registry)
-                            + ".",
-                    "Rename the pool, or remove the bean so that the pool takes its place.");
+                    "The keys " + pool.keyPrefix() + "* declare the pool " + quote(name)
+                            + ", and the application already has a bean of that name"
+                            + (source == null ? "" : ", from " + source) + ", which is no executor.",
+                    "Rename the pool or the bean.");
         }
-        RootBeanDefinition definition = definition(pool.name());
-        definition.setDefaultCandidate(false); // What was injected by type before must still be.
-        registry.registerBeanDefinition(pool.name(), definition);
     }
 
-    /** Says why the default pool stays away, or null if it does not. {@code key} is one of its keys that is set. */
-    private @Nullable String obstacleToDefault(@Nullable String key, BeanDefinitionRegistry registry) {
-        MethodMetadata boots = bootsExecutor(registry);
-        if (boots != null && "force".equalsIgnoreCase(environment.getProperty("spring.task.execution.mode"))) {
-            return claimed(key, "spring.task.execution.mode=force asks for Boot's own executor", "Remove the mode");
+    private void registerDefault(PoolConfiguration configuration, DefaultListableBeanFactory beans) {
+        MethodMetadata boots = definedByBoot(DEFAULT_POOL, beans);
+        if (boots == null) {
+            return;
         }
-        if (boots == null && isTaken(DEFAULT_POOL, registry)) {
-            String owner = "the application has its own bean " + quote(DEFAULT_POOL) + source(DEFAULT_POOL, registry);
-            return claimed(key, owner, "Remove or rename the bean");
+        boolean virtual = !boots.getReturnTypeName().equals(ThreadPoolTaskExecutor.class.getName());
+        boolean forced = "force".equalsIgnoreCase(environment.getProperty("spring.task.execution.mode"));
+        if ((virtual || forced) && !configuration.declares(DEFAULT_POOL)) {
+            return;
         }
-        if (key != null
-                || (boots != null && boots.getReturnTypeName().equals(ThreadPoolTaskExecutor.class.getName()))) {
-            return null;
+        configuration.pool(DEFAULT_POOL).read();
+        String method = virtual
+                ? "inPlaceOfBootsVirtualThreads"
+                : isBoots(ThreadPoolTaskExecutorBuilder.class, beans)
+                        ? "inPlaceOfBootsPool"
+                        : "fromApplicationsBuilder";
+        // Under a configurer that names no executor, Spring would take the alias where it now starts a thread for each
+        // task.
+        boolean aliasDrawsWork = !isBoots(AsyncConfigurer.class, beans)
+                && beans.getBeanNamesForType(TaskExecutor.class, true, false).length > 1;
+        beans.removeBeanDefinition(DEFAULT_POOL);
+        beans.registerBeanDefinition(DEFAULT_POOL, definition(method));
+        if (!beans.containsBean(ALIAS) && !configuration.declares(ALIAS) && !aliasDrawsWork) {
+            beans.registerAlias(DEFAULT_POOL, ALIAS);
         }
-        String reason = boots != null
-                ? "Boot's virtual threads are on"
-                : "the application has its own executor or excludes Boot's";
-        return reason + " and no key such as pool.core-size asks for one";
     }
 
-    private static String claimed(@Nullable String key, String claim, String remedy) {
-        if (key != null) {
-            throw new PoolConfigurationException(
-                    "The key " + key + " asks for the default pool, but " + claim + ".",
-                    remedy + ", or move the keys to a named pool under pool.executors.<name>.");
-        }
-        return claim;
+    /** Whether all beans of a type are Boot's own. */
+    static boolean isBoots(Class<?> type, ConfigurableListableBeanFactory beans) {
+        return Arrays.stream(beans.getBeanNamesForType(type, true, false))
+                .allMatch(name -> definedByBoot(name, beans) != null);
     }
 
-    /** The method by which Boot defines its executor, or null if Boot has backed off. */
-    private static @Nullable MethodMetadata bootsExecutor(BeanDefinitionRegistry registry) {
-        if (registry.containsBeanDefinition(DEFAULT_POOL)
-                && registry.getBeanDefinition(DEFAULT_POOL) instanceof AnnotatedBeanDefinition definition) {
+    /** The method by which Boot's task auto-configuration defines a bean, or null if it does not. */
+    static @Nullable MethodMetadata definedByBoot(String name, ConfigurableListableBeanFactory beans) {
+        if (beans.containsBeanDefinition(name)
+                && beans.getBeanDefinition(name) instanceof AnnotatedBeanDefinition definition) {
             MethodMetadata method = definition.getFactoryMethodMetadata();
             String bootsPackage = TaskExecutionAutoConfiguration.class.getPackageName();
             return method != null && method.getDeclaringClassName().startsWith(bootsPackage) ? method : null;
@@ -124,54 +146,23 @@ final class PoolRegistrar implements BeanDefinitionRegistryPostProcessor {
         return null;
     }
 
-    private static void registerDefault(BeanDefinitionRegistry registry) {
-        if (registry.containsBeanDefinition(DEFAULT_POOL)) {
-            registry.removeBeanDefinition(DEFAULT_POOL);
-        }
-        registry.registerBeanDefinition(DEFAULT_POOL, definition(DEFAULT_POOL));
-        ListableBeanFactory beans = (ListableBeanFactory) registry;
-        if (!beans.containsBean(ALIAS)) {
-            registry.registerAlias(DEFAULT_POOL, ALIAS);
-        }
-        if (beans.getBeanNamesForType(AsyncConfigurer.class, true, false).length == 0) {
-            registry.registerBeanDefinition(
-                    DefaultPoolConfigurer.class.getName(), new RootBeanDefinition(DefaultPoolConfigurer.class));
-        }
-    }
-
     /** A factory method, because ahead-of-time processing cannot generate code for an instance supplier. */
-    private static RootBeanDefinition definition(String name) {
+    private static RootBeanDefinition definition(String method) {
         RootBeanDefinition definition = new RootBeanDefinition();
         definition.setTargetType(PoolTaskExecutor.class);
         definition.setFactoryBeanName(PoolAutoConfiguration.FACTORY);
-        definition.setUniqueFactoryMethodName("create");
-        definition.getConstructorArgumentValues().addIndexedArgumentValue(0, name);
+        definition.setUniqueFactoryMethodName(method);
         definition.setLazyInit(false);
         return definition;
     }
 
-    private static boolean isTaken(String name, BeanDefinitionRegistry registry) {
-        return registry.containsBeanDefinition(name)
-                || registry.isAlias(name)
-                || ((SingletonBeanRegistry) registry).containsSingleton(name);
-    }
-
-    private static String source(String name, BeanDefinitionRegistry registry) {
-        String source = registry.containsBeanDefinition(name)
-                ? registry.getBeanDefinition(name).getResourceDescription()
-                : null;
-        return source == null ? "" : ", from " + source;
-    }
-
     /** Generated code fixes which beans there are, though each pool still reads its values at startup. */
-    private static void requireGenerated(PoolProperties properties, ListableBeanFactory beans) {
-        for (ConfiguredPool pool : properties.declared()) {
-            if (!beans.containsBean(pool.name()) || !beans.isTypeMatch(pool.name(), PoolTaskExecutor.class)) {
-                throw new PoolConfigurationException(
-                        "The keys " + pool.keyPrefix() + "* declare the pool " + quote(pool.name())
-                                + ", which did not exist when the application was processed ahead of time.",
-                        "Give the pool a key in the configuration that the build sees, and build again.");
-            }
+    private static void requireGenerated(ConfiguredPool pool, DefaultListableBeanFactory beans) {
+        if (!beans.containsBean(pool.name())) {
+            throw new PoolConfigurationException(
+                    "The keys " + pool.keyPrefix() + "* declare the pool " + quote(pool.name())
+                            + ", which did not exist when the application was processed ahead of time.",
+                    "Give the pool a key in the configuration that the build sees, and build again.");
         }
     }
 }

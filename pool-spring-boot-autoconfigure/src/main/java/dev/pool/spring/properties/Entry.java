@@ -1,25 +1,35 @@
 package dev.pool.spring.properties;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.source.ConfigurationProperty;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
-import org.springframework.boot.origin.Origin;
-import org.springframework.core.env.Environment;
+import static dev.pool.core.settings.SettingText.quote;
 
-/** One line of configuration: its key as typed, its value with placeholders resolved, and where it stands. */
-record Entry(String key, String text, @Nullable Origin origin) {
-    static Entry of(ConfigurationProperty property, Environment environment) {
-        ConfigurationPropertyName name = property.getName();
-        StringBuilder key = new StringBuilder();
-        for (int i = 0; i < name.getNumberOfElements(); i++) {
-            key.append(i == 0 ? "" : ".").append(name.getElement(i, Form.ORIGINAL));
-        }
-        String text = environment.resolvePlaceholders(property.getValue().toString());
-        return new Entry(key.toString(), text, property.getOrigin());
+import dev.pool.core.settings.InvalidSettingException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.origin.Origin;
+
+/**
+ * One line of configuration.
+ *
+ * @param key as it was typed
+ * @param text its value, with placeholders resolved
+ * @param origin where it stands, if its source can tell
+ */
+public record Entry(String key, String text, @Nullable Origin origin) {
+    /**
+     * Puts a refusal of this line's value in the terms of the application's configuration.
+     *
+     * @param refused the refusal
+     * @return the same, with the key as it was typed, and where
+     */
+    public PoolConfigurationException blame(InvalidSettingException refused) {
+        return PoolConfigurationException.of(refused, key, text, where());
     }
 
     String where() {
         return "It was set in " + (origin == null ? "the environment" : origin) + ".";
+    }
+
+    PoolConfigurationException notBoolean() {
+        return new PoolConfigurationException(
+                key + " = " + quote(text) + " is neither true nor false. " + where(), "Use true or false.");
     }
 }

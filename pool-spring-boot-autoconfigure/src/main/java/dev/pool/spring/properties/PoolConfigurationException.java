@@ -1,5 +1,8 @@
 package dev.pool.spring.properties;
 
+import static dev.pool.core.settings.SettingText.quote;
+
+import dev.pool.core.settings.InvalidSettingException;
 import org.jspecify.annotations.Nullable;
 
 /** A mistake in how an application has set up its pools. At startup, Boot reports it as a description and an action. */
@@ -32,6 +35,24 @@ public final class PoolConfigurationException extends IllegalArgumentException {
         super(problem + " " + fix, cause);
         this.problem = problem;
         this.fix = fix;
+    }
+
+    /**
+     * Describes a refused value in the terms of the application's configuration.
+     *
+     * @param refused the refusal
+     * @param key the whole key
+     * @param text the value as it was given
+     * @param where a sentence that says who gave it
+     * @return the mistake
+     */
+    public static PoolConfigurationException of(
+            InvalidSettingException refused, String key, String text, String where) {
+        return new PoolConfigurationException(
+                "Pool " + quote(refused.pool()) + " cannot take " + key + " = " + quote(text) + ": " + refused.problem()
+                        + ". " + where,
+                refused.fix(),
+                refused);
     }
 
     /** {@return what is wrong, and where} */

@@ -1,4 +1,4 @@
-/** Reads each pool's settings from the environment, and says where a refused value was set. */
+/** Binds the keys under {@code pool}, and says where a refused value was set. */
 @NullMarked
 package dev.pool.spring.properties;
 

@@ -9,6 +9,7 @@ import dev.pool.spring.autoconfigure.PoolMetricsAutoConfiguration;
 import dev.pool.spring.autoconfigure.PoolPageAutoConfiguration;
 import dev.pool.spring.autoconfigure.PoolWatcherAutoConfiguration;
 import dev.pool.spring.metrics.PoolMeters;
+import dev.pool.spring.tuning.RefreshListener;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurations;

@@ -165,30 +165,39 @@ class AppShapesTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OWN_THREAD_POOL_TASK_EXECUTOR", "BEAN_NAMED_TASK_EXECUTOR", "SCHEDULING", "VIRTUAL_THREADS"})
-    void aKeyOfTheDefaultPoolBringsItIn(Shape shape) {
-        shape.on(Apps.STARTER)
-                .withPropertyValues("pool.thread-name-prefix=asked-")
-                .run(context -> assertThat(threadsOf(context)).isEqualTo("asked-"));
+    @EnumSource
+    @ExtendWith(OutputCaptureExtension.class)
+    void aKeyOfTheDefaultPoolMovesNoWorkAndIsReportedOnceIfNothingUsesIt(Shape shape, CapturedOutput log) {
+        shape.on(Apps.STARTER).withPropertyValues("pool.stuck-after=7s").run(context -> {
+            assertThat(threadsOf(context)).isEqualTo(shape.threads);
+            boolean used = shape.threads.equals("task-");
+            assertThat(log.getAll().lines().filter(line -> line.contains("Nothing uses pool.stuck-after")))
+                    .hasSize(used ? 0 : 1);
+            if (used) {
+                assertThat(Apps.settings(defaultPool(context)).stuckAfter()).hasSeconds(7);
+            }
+        });
     }
 
     @Test
-    void aKeyOfTheDefaultPoolIsAMistakeWhereItsNameIsClaimed() {
-        ApplicationContextRunner app = Apps.STARTER.withPropertyValues("pool.core-size=2");
-        Shape.MODE_FORCE.on(app).run(context -> assertMistake(context).contains("pool.core-size", "mode=force"));
-        Shape.OWN_APPLICATION_TASK_EXECUTOR
-                .on(app)
-                .run(context ->
-                        assertMistake(context).contains("pool.core-size", "own bean 'applicationTaskExecutor'"));
-    }
-
-    @Test
-    void aPoolNamedLikeABeanIsAMistake() {
+    @ExtendWith(OutputCaptureExtension.class)
+    void anExecutorOfTheApplicationsOwnTakesThePlaceOfANamedPool(CapturedOutput log) {
         Shape.OWN_THREAD_POOL_TASK_EXECUTOR
                 .on(Apps.STARTER)
                 .withPropertyValues("pool.executors.own.core-size=1")
+                .run(context -> {
+                    assertThat(context.getBean("own")).isExactlyInstanceOf(ThreadPoolTaskExecutor.class);
+                    assertThat(log).containsOnlyOnce("Nothing uses pool.executors.own.core-size");
+                });
+    }
+
+    @Test
+    void aPoolNamedLikeABeanThatIsNoExecutorIsAMistake() {
+        Apps.STARTER
+                .withBean("mail", String.class, () -> "taken")
+                .withPropertyValues(NAMED)
                 .run(context ->
-                        assertMistake(context).contains("pool.executors.own.*", "already has a bean", "Rename"));
+                        assertMistake(context).contains("pool.executors.mail.*", "already has a bean", "Rename"));
     }
 
     @Test

@@ -30,7 +30,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.env.PropertiesPropertySourceLoader;
 import org.springframework.boot.env.YamlPropertySourceLoader;
@@ -38,7 +41,6 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Import;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.StandardEnvironment;
@@ -77,10 +79,18 @@ class BindingTest {
     }
 
     /** Strongest first. */
-    private static PoolProperties bind(PropertySource<?>... sources) {
+    private static PoolConfiguration bind(PropertySource<?>... sources) {
         StandardEnvironment environment = new StandardEnvironment();
         Arrays.stream(sources).forEach(environment.getPropertySources()::addLast);
-        return PoolProperties.bind(environment);
+        PoolConfiguration bound = PoolConfiguration.bind(environment, new DefaultListableBeanFactory());
+        bound.pool(PoolProperties.DEFAULT_POOL).read();
+        return bound;
+    }
+
+    private static Map<Setting, Object> values(PoolConfiguration bound, String pool) {
+        Map<Setting, Object> values = new HashMap<>();
+        bound.pool(pool).read().forEach((setting, value) -> values.put(setting, value.value()));
+        return values;
     }
 
     static Stream<PropertySource<?>> spellings() throws IOException {
@@ -108,28 +118,26 @@ class BindingTest {
     @ParameterizedTest
     @MethodSource("spellings")
     void everySpellingGivesTheSamePool(PropertySource<?> source) {
-        PoolProperties bound = bind(source);
-        assertThat(bound.pools())
-                .extracting(ConfiguredPool::name)
-                .containsExactly("applicationTaskExecutor", "order-io");
-        assertThat(bound.pool("order-io").values()).isEqualTo(EXPECTED);
-        assertThat(bound.defaultPoolKey()).isEmpty();
+        PoolConfiguration bound = bind(source);
+        assertThat(bound.named()).extracting(ConfiguredPool::name).containsExactly("order-io");
+        assertThat(values(bound, "order-io")).isEqualTo(EXPECTED);
+        assertThat(values(bound, "applicationTaskExecutor")).isEmpty();
     }
 
     @Test
     void aVariableOverridesAFilesPoolAndMakesNoSecondOne() throws IOException {
-        PoolProperties bound = bind(
+        PoolConfiguration bound = bind(
                 variables("POOL_EXECUTORS_ORDERIO_CORESIZE=5", "POOL_MAX_SIZE=7", "POOL_SIZE=of other software"),
                 yaml("pool: {max-size: 3, executors: {order-io: {core-size: 2, max-size: 9}}}"));
-        assertThat(bound.pools()).hasSize(2);
-        assertThat(bound.pool("order-io").values()).isEqualTo(Map.of(Setting.CORE_SIZE, 5, Setting.MAX_SIZE, 9));
-        assertThat(bound.pool("applicationTaskExecutor").values()).containsEntry(Setting.MAX_SIZE, 7);
+        assertThat(bound.named()).hasSize(1);
+        assertThat(values(bound, "order-io")).isEqualTo(Map.of(Setting.CORE_SIZE, 5, Setting.MAX_SIZE, 9));
+        assertThat(values(bound, "applicationTaskExecutor")).containsEntry(Setting.MAX_SIZE, 7);
     }
 
     @Test
     void aHeadingWithNothingUnderItMakesNoPool() throws IOException {
-        assertThat(bind(yaml("pool:\n  executors:\n    mail:\n")).pools()).hasSize(1);
-        assertThat(bind(yaml("pool:\n  executors:\n")).pools()).hasSize(1);
+        assertThat(bind(yaml("pool:\n  executors:\n    mail:\n")).named()).isEmpty();
+        assertThat(bind(yaml("pool:\n  executors:\n")).named()).isEmpty();
     }
 
     @Test
@@ -144,7 +152,7 @@ class BindingTest {
     void refusesMoreThanAThousandPools() {
         Map<String, Object> keys = new HashMap<>();
         IntStream.range(0, 1000).forEach(i -> keys.put("pool.executors.p" + i + ".core-size", 1));
-        assertThat(bind(new MapPropertySource("many", keys)).pools()).hasSize(1001);
+        assertThat(bind(new MapPropertySource("many", keys)).named()).hasSize(1000);
         keys.put("pool.executors.last.core-size", 1);
         assertThatThrownBy(() -> bind(new MapPropertySource("many", keys))).hasMessageContaining("limit of 1000");
     }
@@ -191,14 +199,20 @@ class BindingTest {
                         "pool.core-size=3",
                         "spring.task.execution.pool.keep-alive=5s",
                         "pool.executors.mail.prestart=false")
-                .run(context ->
-                        assertThat(settings(Apps.pool(context, "mail"))).isEqualTo(PoolSettings.of("mail", Map.of())));
+                .run(context -> assertThat(settings(Apps.pool(context, "mail")))
+                        .isEqualTo(PoolSettings.of("mail", Map.of(Setting.SHUTDOWN_TIMEOUT, Duration.ofSeconds(30)))));
     }
 
     @Test
     void withNoKeysOnlyTheQueueDiffersFromBoot() {
         Apps.STARTER.run(context -> assertThat(settings(defaultPool(context)))
-                .isEqualTo(PoolSettings.of("applicationTaskExecutor", Map.of(Setting.THREAD_NAME_PREFIX, "task-"))));
+                .isEqualTo(PoolSettings.of(
+                        "applicationTaskExecutor",
+                        Map.of(
+                                Setting.THREAD_NAME_PREFIX,
+                                "task-",
+                                Setting.SHUTDOWN_TIMEOUT,
+                                Duration.ofSeconds(30)))));
     }
 
     @Test
@@ -211,7 +225,7 @@ class BindingTest {
                         boot + "pool.keep-alive=1500",
                         boot + "pool.allow-core-thread-timeout=false",
                         boot + "thread-name-prefix=boot-",
-                        boot + "shutdown.await-termination-period=40s",
+                        "spring.lifecycle.timeout-per-shutdown-phase=40s",
                         "pool.core-size=5")
                 .run(context -> assertThat(settings(defaultPool(context)).toMap())
                         .containsAllEntriesOf(Map.of(
@@ -247,7 +261,7 @@ class BindingTest {
     }
 
     @Configuration(proxyBeanMethods = false)
-    @Import(PoolAutoConfiguration.class)
+    @ImportAutoConfiguration({TaskExecutionAutoConfiguration.class, PoolAutoConfiguration.class})
     static class App {}
 
     @Test

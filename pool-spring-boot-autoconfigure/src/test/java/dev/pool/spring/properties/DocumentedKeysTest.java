@@ -9,28 +9,30 @@ import dev.pool.core.settings.SettingText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.json.JsonParserFactory;
-import org.springframework.core.env.StandardEnvironment;
 
 /** Holds what IDEs and the manual say of the keys to the code. */
 class DocumentedKeysTest {
     private static final PoolSettings DEFAULTS = PoolSettings.of(
             PoolProperties.DEFAULT_POOL,
-            PoolProperties.bind(new StandardEnvironment())
-                    .pool(PoolProperties.DEFAULT_POOL)
-                    .values());
+            Map.of(Setting.THREAD_NAME_PREFIX, "task-", Setting.SHUTDOWN_TIMEOUT, Duration.ofSeconds(30)));
 
     /** Their defaults follow from another key or from the heap, and are given in words. */
     private static final Set<Setting> DERIVED = Set.of(Setting.MAX_SIZE, Setting.QUEUE_CAPACITY);
 
-    private static final List<String> OTHER_KEYS = List.of("enabled", "ignore-unknown-keys");
+    private static final List<String> OTHER_KEYS = Arrays.stream(PoolProperties.class.getRecordComponents())
+            .filter(key -> key.getType() == boolean.class)
+            .map(key -> key.getName().replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT))
+            .toList();
 
     private static List<String> keys(String prefix, List<String> others) {
         return Stream.concat(Arrays.stream(Setting.values()).map(Setting::key), others.stream())
@@ -41,12 +43,13 @@ class DocumentedKeysTest {
     @Test
     @SuppressWarnings("unchecked")
     void theMetadataHasEveryKeyWithItsTypeAndDefault() throws IOException {
-        String json = Files.readString(Path.of("src/main/resources/META-INF/spring-configuration-metadata.json"));
+        String json = Files.readString(Path.of("target/classes/META-INF/spring-configuration-metadata.json"));
         Map<Object, Map<String, Object>> properties = ((List<Map<String, Object>>)
                         JsonParserFactory.getJsonParser().parseMap(json).get("properties"))
                 .stream().collect(Collectors.toMap(property -> property.get("name"), property -> property));
 
         assertThat(properties.remove("pool.executors").get("type")).asString().endsWith(PoolKeys.class.getName() + ">");
+        properties.keySet().removeIf(name -> name.toString().matches("(pool.scheduler|management)\\..*"));
         assertThat(properties.keySet()).containsExactlyInAnyOrderElementsOf(keys("pool.", OTHER_KEYS));
         for (Setting setting : Setting.values()) {
             Map<String, Object> property = properties.get("pool." + setting.key());
@@ -60,7 +63,7 @@ class DocumentedKeysTest {
     @Test
     void namedPoolsAreCompletedWithTheSameKeys() {
         assertThat(Arrays.stream(PoolKeys.class.getRecordComponents()).map(key -> key.getName() + " " + key.getType()))
-                .containsExactlyElementsOf(Arrays.stream(Setting.values())
+                .containsExactlyInAnyOrderElementsOf(Arrays.stream(Setting.values())
                         .map(setting -> setting.camelKey() + " " + setting.type())
                         .toList());
     }
