@@ -16,10 +16,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Scope;
 import org.springframework.core.env.Environment;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.core.task.TaskExecutor;
@@ -74,6 +77,72 @@ class WrappedPoolsTest {
     void wrappedByAPostProcessor(Wrapper wrapper) throws Exception {
         assertListedMeteredAndDrained(Scenario.of(Wrapping.class, Database.class)
                 .properties("wrapper=" + wrapper, "pool.executors.mail.max-size=1"));
+    }
+
+    static class HiddenInABeanMethod {
+        @Bean
+        Executor mail() {
+            PoolTaskExecutor pool = new PoolTaskExecutor();
+            pool.initialize();
+            return new DelegatingSecurityContextAsyncTaskExecutor(pool);
+        }
+    }
+
+    static class DeclaredAsAnExecutor {
+        @Bean
+        Executor mail() {
+            PoolTaskExecutor pool = new PoolTaskExecutor();
+            pool.initialize();
+            return pool;
+        }
+    }
+
+    static class MadeOnFirstUse {
+        @Bean
+        @Lazy
+        Executor mail() {
+            return new PoolTaskExecutor();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(classes = {HiddenInABeanMethod.class, DeclaredAsAnExecutor.class, MadeOnFirstUse.class})
+    void madeByTheApplication(Class<?> configuration) throws Exception {
+        assertListedMeteredAndDrained(Scenario.of(configuration, Database.class));
+    }
+
+    /** Spring would not have known of such an executor, and so never have shut it down. */
+    @Test
+    void aHiddenPoolIsNeverInterrupted() throws Exception {
+        assertThat(Scenario.of(HiddenInABeanMethod.class)
+                        .properties("spring.lifecycle.timeout-per-shutdown-phase=50ms")
+                        .<String>withStarter(app -> {
+                            Job job = Job.on(app.context().getBean("mail", Executor.class));
+                            app.context().close();
+                            return job.release();
+                        }))
+                .isEqualTo(Job.FINISHED);
+    }
+
+    static class OnePerUse {
+        @Bean
+        @Scope("prototype")
+        PoolTaskExecutor batch() {
+            return new PoolTaskExecutor();
+        }
+    }
+
+    @Test
+    void aPoolOfAnotherScopeIsNotListedAndKeepsToTheSameLimit() throws Exception {
+        Scenario.of(OnePerUse.class)
+                .properties("spring.lifecycle.timeout-per-shutdown-phase=50ms")
+                .withStarter(app -> {
+                    PoolTaskExecutor batch = app.context().getBean("batch", PoolTaskExecutor.class);
+                    Job job = Job.on(batch);
+                    assertThat(app.bean(Pools.class).find("batch")).isEmpty();
+                    batch.destroy();
+                    return assertThat(job.ending()).isEqualTo(Job.INTERRUPTED);
+                });
     }
 
     private static void assertListedMeteredAndDrained(Scenario scenario) throws Exception {

@@ -49,18 +49,13 @@ final class Drain implements SmartLifecycle {
     /** True once the refresh has succeeded. A stop or a destruction before then is that of a failed startup. */
     private volatile boolean refreshed;
 
-    /** The waits of the current stop. Each stop has its own, and so has the close. Used by the stopping thread. */
+    /** The waits of the current stop. Each stop has its own, and so has the close. Its map is guarded by this. */
     private volatile Waits waits = new Waits(false);
 
-    /** For a pool outside any context. */
-    Drain() {
-        context = null;
-        refreshed = true;
-    }
-
-    private Drain(ConfigurableApplicationContext context) {
+    /** Makes one that is no bean, and so hears only what its pools tell it. */
+    Drain(@Nullable ConfigurableApplicationContext context) {
         this.context = context;
-        running = refreshed = context.isRunning();
+        running = refreshed = context == null || context.isRunning();
     }
 
     /** Gives the context's drain, and makes it if there is none. With the starter that happens before any pool exists. */
@@ -180,18 +175,24 @@ final class Drain implements SmartLifecycle {
         if (isClosing()) {
             awaitAll();
         }
-        end(pool, !isClosing() && !refreshed);
+        shutdown(pool);
     }
 
-    void shutdown(PoolLifecycle pool) {
-        end(pool, false);
+    /** No event or flag tells the clean-up after a failed refresh from a call in the course of a good one. */
+    private boolean hasStartupFailed() {
+        return !refreshed
+                && !isClosing()
+                && StackWalker.getInstance()
+                        .walk(frames ->
+                                frames.anyMatch(frame -> frame.getMethodName().startsWith("destroySingleton")));
     }
 
     /** After a failed startup Spring's executor waits only for a period that it has been given, and so does this. */
-    private void end(PoolLifecycle pool, boolean startupFailed) {
+    void shutdown(PoolLifecycle pool) {
         if (pool.executors().stream().allMatch(PoolExecutor::isTerminated)) {
             return;
         }
+        boolean startupFailed = hasStartupFailed();
         PoolWait wait =
                 isClosing() || startupFailed ? waitsFor(List.of(pool)).get(0) : new PoolWait(pool, readPhaseTimeout());
         pool.executors().forEach(PoolExecutor::shutdown);
@@ -208,7 +209,7 @@ final class Drain implements SmartLifecycle {
         List<PoolWait> waiting = new ArrayList<>(all);
         List<PoolWait> interrupted = new ArrayList<>();
         long interruptedAt = 0;
-        Stopwatch clock = new Stopwatch();
+        long start = System.nanoTime();
         while (!Idleness.allAtOnce(waiting, wait -> wait.pool, PoolWait::isOver)) {
             boolean impatient = Thread.currentThread().isInterrupted();
             List<PoolWait> late = waiting.stream()
@@ -222,7 +223,7 @@ final class Drain implements SmartLifecycle {
                 }
             }
             if (late.isEmpty()) {
-                clock.pauseFor(waiting);
+                pause(waiting, start);
             }
         }
         for (PoolWait wait : interrupted) {
@@ -232,11 +233,16 @@ final class Drain implements SmartLifecycle {
 
     /** A startup that fails in a lifecycle bean stops the others. Spring's executor then leaves its queue unread. */
     private static void awaitRunningTasks(List<PoolWait> all) {
-        Stopwatch clock = new Stopwatch();
+        long start = System.nanoTime();
         while (!Thread.currentThread().isInterrupted()
                 && all.stream().anyMatch(wait -> !wait.isOverdue() && wait.runsEarlierTask())) {
-            clock.pauseFor(all);
+            pause(all, start);
         }
+    }
+
+    private static void pause(List<PoolWait> waits, long start) {
+        Idleness.pause();
+        waits.forEach(wait -> wait.charge(start));
     }
 
     private synchronized List<PoolWait> waitsFor(Collection<PoolLifecycle> wanted) {
@@ -256,19 +262,6 @@ final class Drain implements SmartLifecycle {
     private record Waits(boolean closing, Map<PoolLifecycle, PoolWait> byPool) {
         Waits(boolean closing) {
             this(closing, new LinkedHashMap<>());
-        }
-    }
-
-    private static final class Stopwatch {
-        private long last = System.nanoTime();
-
-        /** Sleeps, and charges all the time since the last call. */
-        void pauseFor(Collection<PoolWait> waits) {
-            Idleness.pause();
-            long now = System.nanoTime();
-            Duration time = Duration.ofNanos(now - last);
-            last = now;
-            waits.forEach(wait -> wait.charge(time));
         }
     }
 }

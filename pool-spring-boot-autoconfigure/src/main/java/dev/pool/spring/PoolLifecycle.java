@@ -25,17 +25,17 @@ final class PoolLifecycle {
     private volatile @Nullable Identity identity;
 
     /** Null unless Spring knows the pool as a bean. */
-    private volatile @Nullable BeanFactory factory;
+    private volatile @Nullable ConfigurableApplicationContext context;
 
     /** The context's, or one of its own for a pool that is no singleton bean. */
-    private volatile Drain drain = new Drain();
+    private volatile Drain drain = new Drain(null);
 
     private volatile boolean running;
 
-    void setContext(ApplicationContext context) {
-        if (context instanceof ConfigurableApplicationContext owner) {
+    void setContext(ApplicationContext given) {
+        if (given instanceof ConfigurableApplicationContext owner) {
             Drain.of(owner);
-            factory = owner.getBeanFactory();
+            context = owner;
         }
     }
 
@@ -57,12 +57,9 @@ final class PoolLifecycle {
         if (!executors.contains(executor)) {
             executors.add(executor);
         }
-        join(owner != null ? owner : factory);
-    }
-
-    /** Joins the drain of a context, where the pool need not be a bean. */
-    void join(@Nullable BeanFactory beans) {
-        drain = Objects.requireNonNullElse(Drain.forPool(beans, name()), drain);
+        ConfigurableApplicationContext known = context;
+        Drain shared = Drain.forPool(known != null ? known.getBeanFactory() : owner, name);
+        drain = shared != null ? shared : new Drain(known);
         drain.add(this);
     }
 
@@ -107,7 +104,7 @@ final class PoolLifecycle {
 
     /** Spring destroys no executor that is hidden in another bean, and so would never have interrupted its tasks. */
     void destroyIfHidden() {
-        if (factory == null) {
+        if (context == null) {
             changeLimits(limits -> limits.withAwaitTermination(true));
             destroy();
         }

@@ -9,11 +9,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
-/** The wait for one pool during one stop or shutdown: the time spent so far, and the pool's end. Not thread-safe. */
+/**
+ * The wait for one pool during one stop or shutdown: the time spent so far, and the pool's end. A second thread shares it
+ * if that calls the pool's {@code shutdown()} meanwhile.
+ */
 final class PoolWait {
     private static final Log log = LogFactory.getLog(PoolTaskExecutor.class);
 
@@ -24,16 +28,20 @@ final class PoolWait {
 
     private final Duration phaseTimeout;
 
-    private Duration waited = Duration.ZERO;
-    private boolean endlessInterrupted;
-    private boolean noticed;
-    private boolean interrupted;
-    private boolean reported;
+    private final AtomicBoolean givenUp = new AtomicBoolean();
 
-    /** For how long only ignored tasks have run while no task ended, and how many had ended by then. */
-    private Duration stalled = Duration.ZERO;
+    private volatile boolean endlessInterrupted;
+    private volatile boolean interrupted;
+
+    /** Written by {@link #charge} alone, as is all below. */
+    private volatile Duration waited = Duration.ZERO;
+
+    /** For how long only ignored tasks have run while no task ended. */
+    private volatile Duration stalled = Duration.ZERO;
 
     private long ended;
+    private long chargedUntil = System.nanoTime();
+    private boolean noticed;
 
     PoolWait(PoolLifecycle pool, Duration phaseTimeout) {
         this.pool = pool;
@@ -74,8 +82,11 @@ final class PoolWait {
         return pool.executors().stream().flatMap(executor -> executor.snapshot().running().stream());
     }
 
-    /** Counts time that has been spent waiting, for this pool or another. */
-    void charge(Duration time) {
+    /** Counts the time since a {@link System#nanoTime} as spent waiting, unless it has been counted already. */
+    synchronized void charge(long since) {
+        long until = System.nanoTime();
+        Duration time = Duration.ofNanos(Math.min(until - since, until - chargedUntil));
+        chargedUntil = until;
         List<PoolSnapshot> busy = pool.executors().stream()
                 .filter(executor -> !Idleness.isIdle(executor, this::isIgnored))
                 .map(PoolExecutor::snapshot)
@@ -106,10 +117,9 @@ final class PoolWait {
 
     /** Gives up on the tasks that are left, once, and says so. Returns whether they were interrupted just now. */
     boolean giveUp(boolean startupFailed) {
-        if (reported || isIdle()) {
+        if (isIdle() || givenUp.getAndSet(true)) {
             return false;
         }
-        reported = true;
         String advice = startupFailed
                 ? ""
                 : isOver()
