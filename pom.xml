@@ -25,6 +25,8 @@
     <oldest-boot.version>3.5.16</oldest-boot.version>
     <newest-boot.version>4.2.0</newest-boot.version>
     <archunit.version>1.5.1</archunit.version>
+    <!-- False in a module with a module-info, whose exports then say what is documented. -->
+    <javadoc.classpath>true</javadoc.classpath>
     <!-- Tests with this tag are left to .ci/run. -->
     <excludedGroups>slow</excludedGroups>
     <!-- A module is published if it sets this to false and names itself in module.name. -->
@@ -229,8 +231,8 @@
               <failOnWarnings>true</failOnWarnings>
               <quiet>true</quiet>
               <notimestamp>true</notimestamp>
-              <legacyMode>true</legacyMode>
-              <excludePackageNames>*.internal.*:dev.pool.core.starter</excludePackageNames>
+              <legacyMode>${javadoc.classpath}</legacyMode>
+              <excludePackageNames>dev.pool.core.internal.*:dev.pool.core.starter</excludePackageNames>
               <detectJavaApiLink>false</detectJavaApiLink>
               <detectOfflineLinks>false</detectOfflineLinks>
               <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>

@@ -18,6 +18,7 @@
     <module.name>dev.pool.core</module.name>
     <!-- Halves the time of the short model checks. Long runs pass -DargLine= to get the optimizing compiler. -->
     <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <javadoc.classpath>false</javadoc.classpath>
   </properties>
 
   <dependencies>
@@ -75,6 +76,21 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- Tests run on the class path, as most applications do. ModuleTest covers the module path. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <useModulePath>false</useModulePath>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <useModulePath>false</useModulePath>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -1,6 +1,6 @@
 package dev.pool.core;
 
-import dev.pool.core.internal.support.PoolThreads;
+import dev.pool.core.internal.pool.PoolDefinition;
 import dev.pool.core.settings.ContextMode;
 import dev.pool.core.settings.Growth;
 import dev.pool.core.settings.InvalidSettingException;
@@ -9,16 +9,9 @@ import dev.pool.core.settings.QueueType;
 import dev.pool.core.settings.RejectionPolicy;
 import dev.pool.core.settings.Setting;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionHandler;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,31 +21,20 @@ import org.jspecify.annotations.Nullable;
  * order of the calls does not matter. Not thread-safe.
  */
 public final class PoolBuilder {
-    private final String name;
-    private final Map<Setting, Object> given = new EnumMap<>(Setting.class);
-    private @Nullable BlockingQueue<Runnable> queue;
-    private @Nullable ThreadFactory factory;
-    private @Nullable ClassLoader loader = PoolBuilder.class.getClassLoader();
-
-    final List<PoolListener> listeners = new ArrayList<>();
-    String keyPrefix = "";
-
-    @Nullable
-    RejectedExecutionHandler handler;
-
-    @Nullable
-    UnaryOperator<Runnable> decorator;
+    /** Also read by the starter's {@code Internals}. */
+    private final PoolDefinition definition;
 
     PoolBuilder(String name) {
-        if (name.isBlank()) {
-            throw new IllegalArgumentException("A pool's name is blank. Give it one for its threads and messages.");
-        }
-        this.name = name;
+        this.definition = new PoolDefinition(name);
+    }
+
+    PoolDefinition definition() {
+        return definition;
     }
 
     /** {@return the name of the pool being built} */
     public String name() {
-        return name;
+        return definition.name();
     }
 
     /**
@@ -63,7 +45,7 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder set(Setting setting, Object value) {
-        given.put(setting, Objects.requireNonNull(value, setting.key()));
+        definition.set(setting, Objects.requireNonNull(value, setting.key()));
         return this;
     }
 
@@ -189,7 +171,7 @@ public final class PoolBuilder {
     }
 
     /**
-     * Sets how long the starter lets the pool drain at shutdown. The default is 25 s.
+     * Sets how long the starter lets the pool drain at shutdown. The default is 30 s.
      *
      * @param shutdownTimeout zero or more
      * @return this builder
@@ -230,6 +212,17 @@ public final class PoolBuilder {
     }
 
     /**
+     * Sets whether {@code cancel(true)} on the future of {@code submitCompletable} interrupts a running task. By default
+     * it does not, as with any {@code CompletableFuture}. That of {@code submit} always does.
+     *
+     * @param interruptOnCancel whether it interrupts
+     * @return this builder
+     */
+    public PoolBuilder interruptOnCancel(boolean interruptOnCancel) {
+        return set(Setting.INTERRUPT_ON_CANCEL, interruptOnCancel);
+    }
+
+    /**
      * Sets when diagnosis calls a running task stuck. The default is 60 s.
      *
      * @param stuckAfter more than zero
@@ -258,7 +251,7 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder queue(BlockingQueue<Runnable> queue) {
-        this.queue = Objects.requireNonNull(queue, "queue");
+        definition.setQueue(Objects.requireNonNull(queue, "queue"));
         return this;
     }
 
@@ -269,7 +262,7 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder threadFactory(ThreadFactory factory) {
-        this.factory = Objects.requireNonNull(factory, "factory");
+        definition.setThreadFactory(Objects.requireNonNull(factory, "factory"));
         return this;
     }
 
@@ -280,7 +273,7 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder contextClassLoader(@Nullable ClassLoader loader) {
-        this.loader = loader;
+        definition.setClassLoader(loader);
         return this;
     }
 
@@ -292,9 +285,8 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder rejectionHandler(RejectedExecutionHandler handler) {
-        RejectionPolicy policy = JdkHandlers.policyOf(handler);
-        this.handler = policy == null ? handler : null;
-        return policy == null ? this : rejectionPolicy(policy);
+        definition.setHandler(Objects.requireNonNull(handler, "handler"));
+        return this;
     }
 
     /**
@@ -304,21 +296,20 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder listener(PoolListener listener) {
-        listeners.add(Objects.requireNonNull(listener, "listener"));
+        definition.addListener(Objects.requireNonNull(listener, "listener"));
         return this;
     }
 
     /**
-     * Adds a decorator, outside those added before it. It is called on the submitter's thread, and what it returns must
-     * run the task before returning; otherwise the task fails.
+     * Adds a decorator, outside those added before it. It is called on the submitter's thread with the
+     * {@code Runnable} that {@code execute} was given, or with a {@code RunnableFuture} for a submitted task. What it
+     * returns must run such a future before returning; otherwise the task fails.
      *
      * @param outer wraps each task
      * @return this builder
      */
     public PoolBuilder taskDecorator(UnaryOperator<Runnable> outer) {
-        UnaryOperator<Runnable> inner = decorator;
-        Objects.requireNonNull(outer, "decorator");
-        decorator = inner == null ? outer : task -> outer.apply(inner.apply(task));
+        definition.addDecorator(Objects.requireNonNull(outer, "decorator"));
         return this;
     }
 
@@ -329,7 +320,7 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder keyPrefix(String keyPrefix) {
-        this.keyPrefix = Objects.requireNonNull(keyPrefix, "keyPrefix");
+        definition.setKeyPrefix(Objects.requireNonNull(keyPrefix, "keyPrefix"));
         return this;
     }
 
@@ -350,56 +341,6 @@ public final class PoolBuilder {
      * @throws InvalidSettingException if a value, or a combination of them, is refused
      */
     public PoolSettings settings() {
-        Map<Setting, Object> values = new EnumMap<>(given);
-        if (handler != null && given.containsKey(Setting.REJECTION_POLICY)) {
-            throw Rejection.handlerExcludes(name, given.get(Setting.REJECTION_POLICY));
-        }
-        if (queue != null) {
-            refuseBesideQueue(Setting.QUEUE_TYPE);
-            refuseBesideQueue(Setting.QUEUE_CAPACITY);
-            values.put(Setting.QUEUE_TYPE, QueueType.CUSTOM);
-            values.put(Setting.QUEUE_CAPACITY, (int)
-                    Math.min(Integer.MAX_VALUE, (long) queue.size() + queue.remainingCapacity()));
-        } else if (given.get(Setting.QUEUE_TYPE) == QueueType.CUSTOM) {
-            throw new InvalidSettingException(
-                    name,
-                    Setting.QUEUE_TYPE,
-                    QueueType.CUSTOM,
-                    "it stands for a queue that the program supplies",
-                    "Use fifo, priority, array, linked or synchronous.");
-        }
-        return PoolSettings.of(name, values);
-    }
-
-    private void refuseBesideQueue(Setting setting) {
-        Object value = given.get(setting);
-        if (value != null) {
-            throw new InvalidSettingException(
-                    name,
-                    setting,
-                    value,
-                    "the program has given the pool a queue of its own",
-                    "Remove " + setting.key() + " or the queue.");
-        }
-    }
-
-    Backlog backlog(PoolSettings settings) {
-        int capacity = settings.queueCapacity();
-        return switch (settings.queueType()) {
-            case FIFO -> new FifoBacklog(new TaskQueue<>(capacity, true, Parker::ofCurrentThread));
-            case PRIORITY -> new PriorityBacklog(capacity);
-            case ARRAY -> new ForeignBacklog(new ArrayBlockingQueue<>(capacity), false);
-            case LINKED -> new ForeignBacklog(new LinkedBlockingQueue<>(capacity), false);
-            case SYNCHRONOUS -> new ForeignBacklog(new SynchronousQueue<>(), false);
-            case CUSTOM -> new ForeignBacklog(Objects.requireNonNull(queue), true);
-        };
-    }
-
-    ThreadFactory threads(PoolSettings settings, Alerts alerts) {
-        if (factory != null) {
-            return factory;
-        }
-        ThreadFactory blank = settings.virtualThreads() ? PoolThreads.virtual() : PoolThreads.platform(false);
-        return new PoolThreads(blank, settings.threadNamePrefix(), loader, alerts::uncaught);
+        return definition.settings();
     }
 }

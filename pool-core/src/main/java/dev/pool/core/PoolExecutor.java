@@ -4,12 +4,17 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.pool.core.diagnosis.ExecutorView;
 import dev.pool.core.diagnosis.Observable;
+import dev.pool.core.internal.engine.Engine;
+import dev.pool.core.internal.pool.BuiltPool;
+import dev.pool.core.internal.pool.ConstructedPool;
+import dev.pool.core.internal.pool.Pool;
+import dev.pool.core.internal.task.Hooks;
+import dev.pool.core.internal.task.TaskFuture;
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.Setting;
 import dev.pool.core.settings.SettingText;
 import dev.pool.core.stats.PoolSnapshot;
-import dev.pool.core.stats.QueuedTask;
 import dev.pool.core.stats.RunState;
 import java.time.Duration;
 import java.util.Collection;
@@ -23,12 +28,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionHandler;
+import java.util.concurrent.RunnableFuture;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +54,9 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
     /** The superclass demands a queue, and never sees a task. */
     private static final BlockingQueue<Runnable> NO_QUEUE = new SynchronousQueue<>();
 
+    /** Also read by the starter's {@code Internals}. */
     private final Pool pool;
+
     private final Engine engine;
 
     /**
@@ -140,7 +147,8 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
         Duration keepAlive = Duration.ofNanos(unit.toNanos(keepAliveTime));
         String name = "pool-" + Integer.toHexString(System.identityHashCode(this));
         PoolSettings settings = PoolSettings.ofConstructor(name, corePoolSize, maximumPoolSize, keepAlive);
-        this.pool = new ConstructedPool(this, settings, workQueue, threadFactory, handler);
+        this.pool = new ConstructedPool(
+                new OwnHooks(), settings, workQueue, TaskQueue.backlogOf(workQueue), threadFactory, handler);
         this.engine = pool.engine();
     }
 
@@ -152,7 +160,7 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
      */
     protected PoolExecutor(PoolBuilder builder) {
         super(0, 1, 0, NANOSECONDS, NO_QUEUE);
-        this.pool = new BuiltPool(this, builder);
+        this.pool = new BuiltPool(new OwnHooks(), builder.definition());
         this.engine = pool.engine();
         if (engine.settings().prestart()) {
             engine.workers.prestartAll();
@@ -177,7 +185,7 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
      * @throws IllegalArgumentException if the pool cannot honour the priority or the key
      */
     public void execute(TaskOptions options, Runnable task) {
-        built().execute(options, Objects.requireNonNull(task, "task"));
+        pool.built().submissions.execute(options, Objects.requireNonNull(task, "task"));
     }
 
     /**
@@ -190,7 +198,7 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
      * @throws IllegalArgumentException if the pool cannot honour the priority or the key
      */
     public <T extends @Nullable Object> Future<T> submit(TaskOptions options, Callable<T> task) {
-        return built().submit(options, task, TaskFuture.<T>ofCallable(false));
+        return pool.built().submissions.submit(options, task, TaskFuture.<T>ofCallable(false));
     }
 
     /**
@@ -202,13 +210,13 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
      * @throws IllegalArgumentException if the pool cannot honour the priority or the key
      */
     public Future<?> submit(TaskOptions options, Runnable task) {
-        return built().submit(options, task, TaskFuture.ofRunnable(null, false));
+        return pool.built().submissions.submit(options, task, TaskFuture.ofRunnable(null, false));
     }
 
     /**
-     * Submits a task for a {@code CompletableFuture} whose {@code cancel(true)} interrupts it. Completing the future
-     * from outside cancels the task, and its failure reaches later stages in a {@code CompletionException}. Built pools
-     * only.
+     * Submits a task for a {@code CompletableFuture}. Cancelling or completing the future from outside cancels the task,
+     * and interrupts it only under {@link PoolBuilder#interruptOnCancel}. Its failure reaches later stages in a {@code
+     * CompletionException}. Built pools only.
      *
      * @param <T> the type of the result
      * @param options its name, priority, key and timeouts
@@ -217,7 +225,7 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
      * @throws IllegalArgumentException if the pool cannot honour the priority or the key
      */
     public <T extends @Nullable Object> CompletableFuture<T> submitCompletable(TaskOptions options, Callable<T> task) {
-        return built().submit(options, task, TaskFuture.<T>ofCallable(true));
+        return pool.built().submissions.submit(options, task, TaskFuture.<T>ofCallable(true));
     }
 
     /**
@@ -229,33 +237,7 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
      * @throws IllegalArgumentException if the pool cannot honour the priority or the key
      */
     public CompletableFuture<@Nullable Void> submitCompletable(TaskOptions options, Runnable task) {
-        return built().submit(options, task, TaskFuture.<@Nullable Void>ofRunnable(null, true));
-    }
-
-    /**
-     * Checks ahead of time that the pool can honour some options. Once it has been asked about a key, it refuses a
-     * change to caller-runs. Built pools only.
-     *
-     * @param options those of tasks to come
-     * @throws IllegalArgumentException if the pool cannot honour the priority or the key
-     */
-    public void checkOptions(TaskOptions options) {
-        built().intake.check(options);
-    }
-
-    /**
-     * Reports each name under which the statistics count tasks: those so far at once, and each later one on the thread
-     * that first submits it. What the observer throws is logged. Built pools only.
-     *
-     * @param observer gets each name once
-     */
-    public void onTaskName(Consumer<String> observer) {
-        built().ledger.observeNames(Objects.requireNonNull(observer, "observer"));
-    }
-
-    /** {@return what messages put before a setting's key, as given to the builder} Built pools only. */
-    public String keyPrefix() {
-        return built().keyPrefix;
+        return pool.built().submissions.submit(options, task, TaskFuture.<@Nullable Void>ofRunnable(null, true));
     }
 
     /** {@return the settings in force, and the pool's name} */
@@ -276,63 +258,33 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
      * @throws InvalidSettingException if the pool cannot take them
      */
     public PoolSettings retune(UnaryOperator<PoolSettings> change) {
-        Rejection rejection = built().rejection;
-        return engine.retune(before -> {
-            PoolSettings after = change.apply(before);
-            rejection.checkChange(before, after);
-            return after;
-        });
+        return pool.built().retune(change);
     }
 
     /** {@return where the pool is in its life} */
     public RunState runState() {
-        return Control.state(engine.control.read());
+        return engine.runState();
     }
 
     /** {@return the pool's statistics, read without stopping a worker or resetting anything. Built pools only} */
     public PoolSnapshot snapshot() {
-        return Inspection.snapshot(built());
+        return pool.built().snapshot();
     }
 
     /** {@return what diagnosis reads of this pool} Built pools only. */
     @Override
     public ExecutorView view() {
-        return new PoolView(built());
-    }
-
-    /**
-     * Describes the waiting tasks, roughly in the order in which they will start. Built pools only.
-     *
-     * @param most how many to describe at most
-     * @param nanoTime the instant up to which their waits count, such as a snapshot's
-     * @return the first of them
-     */
-    public List<QueuedTask> queuedTasks(int most, long nanoTime) {
-        return Inspection.queued(built(), most, nanoTime);
-    }
-
-    /** {@return whether, at some moment of the call, every task had ended and no worker was busy. Built pools only} */
-    public boolean isIdle() {
-        return Inspection.isIdle(built());
+        return new PoolView(pool.built());
     }
 
     /**
      * Does what {@link #shutdownNow} does, and cancels the future of each queued task and each of this pool's own
-     * futures that is running.
-     * Built pools only.
+     * futures that is running. A task that makes this call is left alone. Built pools only.
      *
      * @return how many tasks of each name were queued or running, sorted by name
      */
     public Map<String, Integer> shutdownNowAndCancel() {
-        return built().shutdownNowAndCancel();
-    }
-
-    private BuiltPool built() {
-        if (pool instanceof BuiltPool built) {
-            return built;
-        }
-        throw new IllegalStateException(
-                "This pool came from a constructor, and offers only what the JDK's does. Make it with PoolExecutor.builder(name).");
+        return pool.built().shutdownNowAndCancel();
     }
 
     private void change(Setting setting, Object value) {
@@ -341,63 +293,47 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
 
     @Override
     public void execute(Runnable task) {
-        pool.execute(Objects.requireNonNull(task, "task"));
+        pool.accept(Objects.requireNonNull(task, "task"));
     }
 
     @Override
     public Future<?> submit(Runnable task) {
-        return pool instanceof BuiltPool built
-                ? built.submit(TaskOptions.NONE, task, TaskFuture.ofRunnable(null, false))
-                : super.submit(task);
+        return pool.submit(task);
     }
 
     @Override
     public <T extends @Nullable Object> Future<T> submit(Runnable task, T result) {
-        return pool instanceof BuiltPool built
-                ? built.submit(TaskOptions.NONE, task, TaskFuture.ofRunnable(result, false))
-                : super.submit(task, result);
+        return pool.submit(task, result);
     }
 
     @Override
     public <T extends @Nullable Object> Future<T> submit(Callable<T> task) {
-        return pool instanceof BuiltPool ? submit(TaskOptions.NONE, task) : super.submit(task);
+        return pool.submit(task);
     }
 
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(Collection<? extends Callable<T>> tasks)
             throws InterruptedException {
-        return pool instanceof BuiltPool built
-                ? new Invocations<T>(built, tasks, Waiters.FOREVER).all()
-                : super.invokeAll(tasks);
+        return pool.invokeAll(tasks);
     }
 
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
-        return pool instanceof BuiltPool built
-                ? new Invocations<T>(built, tasks, unit.toNanos(timeout)).all()
-                : super.invokeAll(tasks, timeout, unit);
+        return pool.invokeAll(tasks, timeout, unit);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
             throws InterruptedException, ExecutionException {
-        try {
-            return pool instanceof BuiltPool built
-                    ? new Invocations<T>(built, tasks, Waiters.FOREVER).any()
-                    : super.invokeAny(tasks);
-        } catch (TimeoutException e) {
-            throw new AssertionError("There was no timeout", e);
-        }
+        return pool.invokeAny(tasks);
     }
 
     @Override
     public <T extends @Nullable Object> T invokeAny(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return pool instanceof BuiltPool built
-                ? new Invocations<T>(built, tasks, unit.toNanos(timeout)).any()
-                : super.invokeAny(tasks, timeout, unit);
+        return pool.invokeAny(tasks, timeout, unit);
     }
 
     @Override
@@ -498,12 +434,12 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
 
     @Override
     public ThreadFactory getThreadFactory() {
-        return engine.workers.factory;
+        return engine.workers.factory();
     }
 
     @Override
     public void setThreadFactory(ThreadFactory factory) {
-        engine.workers.factory = Objects.requireNonNull(factory, "factory");
+        engine.workers.setFactory(Objects.requireNonNull(factory, "factory"));
     }
 
     @Override
@@ -518,7 +454,7 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
 
     @Override
     public int getPoolSize() {
-        return Control.workers(engine.control.read());
+        return engine.workerCount();
     }
 
     @Override
@@ -548,14 +484,36 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
                 + ", completed = " + getCompletedTaskCount() + "]";
     }
 
-    // The hooks are declared again so that the engine, in this package, may call them.
+    /** The protected methods, for code outside this package. */
+    private final class OwnHooks implements Hooks {
+        @Override
+        public ThreadPoolExecutor executor() {
+            return PoolExecutor.this;
+        }
 
-    @Override
-    protected void beforeExecute(Thread worker, Runnable task) {}
+        @Override
+        public <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Callable<T> task) {
+            return PoolExecutor.this.newTaskFor(task);
+        }
 
-    @Override
-    protected void afterExecute(Runnable task, @Nullable Throwable thrown) {}
+        @Override
+        public <T extends @Nullable Object> RunnableFuture<T> newTaskFor(Runnable task, T result) {
+            return PoolExecutor.this.newTaskFor(task, result);
+        }
 
-    @Override
-    protected void terminated() {}
+        @Override
+        public void beforeExecute(Thread worker, Runnable task) {
+            PoolExecutor.this.beforeExecute(worker, task);
+        }
+
+        @Override
+        public void afterExecute(Runnable task, @Nullable Throwable thrown) {
+            PoolExecutor.this.afterExecute(task, thrown);
+        }
+
+        @Override
+        public void terminated() {
+            PoolExecutor.this.terminated();
+        }
+    }
 }

@@ -1,6 +1,7 @@
 package dev.pool.core;
 
 import dev.pool.core.diagnosis.ExecutorView;
+import dev.pool.core.internal.pool.BuiltPool;
 import dev.pool.core.stats.ExecutorSnapshot;
 import dev.pool.core.stats.QueuedTask;
 import java.util.List;
@@ -9,21 +10,21 @@ import java.util.List;
 record PoolView(BuiltPool pool) implements ExecutorView {
     @Override
     public String name() {
-        return pool.engine.settings().name();
+        return pool.engine().settings().name();
     }
 
     @Override
     public ExecutorSnapshot snapshot() {
-        return ExecutorSnapshot.of(Inspection.snapshot(pool));
+        return ExecutorSnapshot.of(pool.snapshot());
     }
 
     @Override
     public String keyPrefix() {
-        return pool.keyPrefix;
+        return pool.keyPrefix();
     }
 
     @Override
     public List<QueuedTask> queuedTasks(int most, long nanoTime) {
-        return Inspection.queued(pool, most, nanoTime);
+        return pool.queuedTasks(most, nanoTime);
     }
 }

@@ -14,27 +14,30 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TaskOptions {
     /** No name, no key, priority 0 and the pool's timeouts. */
-    public static final TaskOptions NONE = new TaskOptions(null, 0, null, null, null);
+    public static final TaskOptions NONE = new TaskOptions(null, 0, null, null, null, false);
 
     private static final int LONGEST_NAME = 1024;
 
-    final @Nullable String name;
-    final int priority;
-    final @Nullable Object key;
-    final @Nullable Duration queueTimeout;
-    final @Nullable Duration runTimeout;
+    private final @Nullable String name;
+    private final int priority;
+    private final @Nullable Object key;
+    private final @Nullable Duration queueTimeout;
+    private final @Nullable Duration runTimeout;
+    private final boolean endless;
 
     private TaskOptions(
             @Nullable String name,
             int priority,
             @Nullable Object key,
             @Nullable Duration queueTimeout,
-            @Nullable Duration runTimeout) {
+            @Nullable Duration runTimeout,
+            boolean endless) {
         this.name = name;
         this.priority = priority;
         this.key = key;
         this.queueTimeout = queueTimeout;
         this.runTimeout = runTimeout;
+        this.endless = endless;
     }
 
     /**
@@ -48,7 +51,7 @@ public final class TaskOptions {
             throw new IllegalArgumentException("The task name " + SettingText.quote(name) + " has " + name.length()
                     + " characters. Use 1 to " + LONGEST_NAME + ".");
         }
-        return new TaskOptions(name, 0, null, null, null);
+        return new TaskOptions(name, 0, null, null, null, false);
     }
 
     /**
@@ -58,7 +61,7 @@ public final class TaskOptions {
      * @return the changed options
      */
     public TaskOptions withPriority(int priority) {
-        return new TaskOptions(name, priority, key, queueTimeout, runTimeout);
+        return new TaskOptions(name, priority, key, queueTimeout, runTimeout, endless);
     }
 
     /**
@@ -70,7 +73,7 @@ public final class TaskOptions {
      * @return the changed options
      */
     public TaskOptions withKey(Object key) {
-        return new TaskOptions(name, priority, Objects.requireNonNull(key, "key"), queueTimeout, runTimeout);
+        return new TaskOptions(name, priority, Objects.requireNonNull(key, "key"), queueTimeout, runTimeout, endless);
     }
 
     /**
@@ -80,7 +83,7 @@ public final class TaskOptions {
      * @return the changed options
      */
     public TaskOptions withQueueTimeout(Duration timeout) {
-        return new TaskOptions(name, priority, key, checked("queue", timeout), runTimeout);
+        return new TaskOptions(name, priority, key, checked("queue", timeout), runTimeout, endless);
     }
 
     /**
@@ -90,7 +93,47 @@ public final class TaskOptions {
      * @return the changed options
      */
     public TaskOptions withRunTimeout(Duration timeout) {
-        return new TaskOptions(name, priority, key, queueTimeout, checked("run", timeout));
+        return new TaskOptions(name, priority, key, queueTimeout, checked("run", timeout), endless);
+    }
+
+    /**
+     * Marks a loop that runs until it is stopped. It is never called stuck, has no part in sizing and is exempt from the
+     * pool's {@code run-timeout}. The starter interrupts it when the pool begins to drain.
+     *
+     * @return the changed options
+     */
+    public TaskOptions endless() {
+        return new TaskOptions(name, priority, key, queueTimeout, runTimeout, true);
+    }
+
+    /** {@return the name, or null if there is none} */
+    public @Nullable String name() {
+        return name;
+    }
+
+    /** {@return the priority} */
+    public int priority() {
+        return priority;
+    }
+
+    /** {@return the key, or null if there is none} */
+    public @Nullable Object key() {
+        return key;
+    }
+
+    /** {@return the task's own queue timeout, or null if the pool's applies} */
+    public @Nullable Duration queueTimeout() {
+        return queueTimeout;
+    }
+
+    /** {@return the task's own run timeout, or null if the pool's applies} */
+    public @Nullable Duration runTimeout() {
+        return runTimeout;
+    }
+
+    /** {@return whether the task is marked {@linkplain #endless() endless}} */
+    public boolean isEndless() {
+        return endless;
     }
 
     private static Duration checked(String which, Duration timeout) {

@@ -1,5 +1,12 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.order.Backlog;
+import dev.pool.core.internal.order.ForeignBacklog;
+import dev.pool.core.internal.order.TaskQueueBacklog;
+import dev.pool.core.internal.queue.Parker;
+import dev.pool.core.internal.queue.Queues;
+import dev.pool.core.internal.queue.Slots;
+import dev.pool.core.internal.queue.Waiters;
 import java.util.AbstractQueue;
 import java.util.Collection;
 import java.util.Iterator;
@@ -7,7 +14,6 @@ import java.util.Objects;
 import java.util.Spliterator;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +30,6 @@ import org.jspecify.annotations.Nullable;
  * @param <E> the type of the elements
  */
 public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueue<E> {
-    private static final long LINGER_NANOS_PER_ELEMENT = 50;
-    private static final long MOST_LINGER_NANOS = 5_000;
-
     private final Slots<E> slots;
     private final Waiters consumers;
     private final Waiters producers;
@@ -38,11 +41,11 @@ public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueu
      * @throws IllegalArgumentException if {@code capacity} is below 1
      */
     public TaskQueue(int capacity) {
-        this(capacity, false, Parker::ofCurrentThread);
+        this(capacity, Parker::ofCurrentThread);
     }
 
-    TaskQueue(int capacity, boolean timed, Supplier<Parker> parkers) {
-        Slots<E> storage = new Slots<>(checked(capacity), timed);
+    TaskQueue(int capacity, Supplier<Parker> parkers) {
+        Slots<E> storage = new Slots<>(checked(capacity), false);
         this.slots = storage;
         this.consumers = Waiters.consumers(() -> storage.peek(null) != null, parkers);
         this.producers = Waiters.producers(storage::hasRoom, parkers);
@@ -73,11 +76,7 @@ public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueu
 
     @Override
     public boolean offer(E element) {
-        return offer(Objects.requireNonNull(element), 0);
-    }
-
-    boolean offer(E element, long now) {
-        if (!slots.offer(element, now)) {
+        if (!slots.offer(Objects.requireNonNull(element), 0)) {
             return false;
         }
         consumers.signal();
@@ -99,12 +98,7 @@ public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueu
 
     @Override
     public @Nullable E poll() {
-        return poll(null);
-    }
-
-    @Nullable
-    E poll(@Nullable Receipt receipt) {
-        E element = slots.poll(receipt);
+        E element = slots.poll(null);
         if (element != null) {
             producers.signal();
         }
@@ -122,17 +116,6 @@ public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueu
     @Override
     public E take() throws InterruptedException {
         return Objects.requireNonNull(poll(Waiters.FOREVER, TimeUnit.NANOSECONDS));
-    }
-
-    /**
-     * Repeats a poll that found nothing. A consumer that has just caught up with a stream lets the producer get
-     * ahead again before it looks: right behind it, the two would trade one cache line for every element.
-     */
-    @Nullable
-    E await(Supplier<@Nullable E> attempt, Receipt receipt, long nanos) throws InterruptedException {
-        long linger = Math.min(receipt.streak * LINGER_NANOS_PER_ELEMENT, MOST_LINGER_NANOS);
-        receipt.streak = 0;
-        return consumers.await(attempt, nanos, linger);
     }
 
     private static void throwIfInterrupted() throws InterruptedException {
@@ -164,12 +147,8 @@ public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueu
 
     @Override
     public boolean remove(@Nullable Object element) {
-        return element != null && removeFirst(element::equals);
-    }
-
-    boolean removeFirst(Predicate<? super E> test) {
-        for (Slots<E>.Scan scan = slots.iterator(); scan.hasNext(); ) {
-            if (test.test(scan.next()) && scan.tryRemove()) {
+        for (Slots<E>.Scan scan = slots.iterator(); element != null && scan.hasNext(); ) {
+            if (element.equals(scan.next()) && scan.tryRemove()) {
                 producers.signal();
                 return true;
             }
@@ -214,13 +193,10 @@ public final class TaskQueue<E> extends AbstractQueue<E> implements BlockingQueu
         return Queues.spliterator(this);
     }
 
-    /** For a built pool, whose submitters wait in {@link Admission} and never here, so freed room needs no signal. */
-    Slots<E> slots() {
-        return slots;
-    }
-
-    /** Call after adding through {@link #slots}. */
-    void signalConsumer() {
-        consumers.signal();
+    /** How a pool from a constructor uses its queue. Its workers reach into one of ours. */
+    static Backlog backlogOf(BlockingQueue<Runnable> queue) {
+        return queue instanceof TaskQueue<Runnable> ours
+                ? new TaskQueueBacklog(ours, ours.slots, ours.consumers, ours.producers)
+                : new ForeignBacklog(Objects.requireNonNull(queue, "workQueue"), true);
     }
 }

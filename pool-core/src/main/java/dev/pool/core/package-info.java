@@ -1,4 +1,4 @@
-/** The executor, its builder and its queue. The engine behind them is package-private. */
+/** The executor, its builder and its queue. */
 @NullMarked
 package dev.pool.core;
 

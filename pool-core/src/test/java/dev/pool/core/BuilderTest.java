@@ -1,8 +1,8 @@
 package dev.pool.core;
 
-import static dev.pool.core.Waits.awaitCollected;
-import static dev.pool.core.Waits.finish;
-import static dev.pool.core.Waits.resultOf;
+import static dev.pool.core.testing.Waits.awaitCollected;
+import static dev.pool.core.testing.Waits.finish;
+import static dev.pool.core.testing.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -13,6 +13,8 @@ import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.QueueType;
 import dev.pool.core.settings.RejectionPolicy;
 import dev.pool.core.settings.Setting;
+import dev.pool.core.testing.Gate;
+import dev.pool.core.testing.PoolFixture;
 import java.lang.invoke.MethodType;
 import java.lang.ref.WeakReference;
 import java.net.URL;

@@ -1,8 +1,8 @@
 package dev.pool.core;
 
-import static dev.pool.core.Waits.awaitTerminated;
-import static dev.pool.core.Waits.finish;
-import static dev.pool.core.Waits.resultOf;
+import static dev.pool.core.testing.Waits.awaitTerminated;
+import static dev.pool.core.testing.Waits.finish;
+import static dev.pool.core.testing.Waits.resultOf;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -12,7 +12,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 
-import dev.pool.core.stats.RunState;
+import dev.pool.core.testing.Gate;
+import dev.pool.core.testing.PoolFixture;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Comparator;
@@ -114,14 +115,6 @@ class ConstructorTest extends PoolFixture {
         assertThat(resultOf(pool.submit(() -> 1))).isOne();
         assertThat(pool.getMaximumPoolSize()).isEqualTo(Integer.MAX_VALUE);
         assertThat(pool.getKeepAliveTime(NANOSECONDS)).isEqualTo(Long.MAX_VALUE);
-    }
-
-    @Test
-    void theControlWordKeepsItsStateApartFromAFullCount() {
-        int most = (1 << 29) - 1;
-
-        assertThat(Control.workers(most)).isEqualTo(most);
-        assertThat(Control.state(most)).isEqualTo(RunState.RUNNING);
     }
 
     static Stream<BlockingQueue<Runnable>> queues() {

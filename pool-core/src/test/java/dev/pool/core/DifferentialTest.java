@@ -3,6 +3,7 @@ package dev.pool.core;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.pool.core.testing.Invariants;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;

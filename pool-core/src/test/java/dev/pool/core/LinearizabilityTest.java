@@ -1,5 +1,6 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.queue.Chunk;
 import java.lang.reflect.Method;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.Test;
 /** Lincheck explores interleavings of {@link TaskQueue}'s operations, and holds each result to a sequential queue. */
 @Tag("lincheck")
 public class LinearizabilityTest {
-    static final int DEPTH = Integer.getInteger("pool.lincheck.depth", 1);
+    public static final int DEPTH = Integer.getInteger("pool.lincheck.depth", 1);
     private static final int CAPACITY = 2;
 
     @Param(name = "small", gen = IntGen.class, conf = "1:3")
@@ -103,7 +104,7 @@ public class LinearizabilityTest {
         }
     }
 
-    static Actor call(Class<?> subject, String method, Object... arguments) {
+    public static Actor call(Class<?> subject, String method, Object... arguments) {
         Method found = Stream.of(subject.getMethods())
                 .filter(candidate -> candidate.getName().equals(method))
                 .findAny()

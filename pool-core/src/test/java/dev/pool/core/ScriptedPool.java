@@ -1,7 +1,7 @@
 package dev.pool.core;
 
-import static dev.pool.core.Waits.awaitTerminated;
-import static dev.pool.core.Waits.soon;
+import static dev.pool.core.testing.Waits.awaitTerminated;
+import static dev.pool.core.testing.Waits.soon;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,8 +1,8 @@
 package dev.pool.core;
 
-import static dev.pool.core.Waits.blocked;
-import static dev.pool.core.Waits.failureOf;
-import static dev.pool.core.Waits.resultOf;
+import static dev.pool.core.testing.Waits.blocked;
+import static dev.pool.core.testing.Waits.failureOf;
+import static dev.pool.core.testing.Waits.resultOf;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +17,10 @@ import com.google.common.collect.testing.QueueTestSuiteBuilder;
 import com.google.common.collect.testing.TestStringQueueGenerator;
 import com.google.common.collect.testing.features.CollectionFeature;
 import com.google.common.collect.testing.features.CollectionSize;
+import dev.pool.core.internal.queue.Chunk;
+import dev.pool.core.internal.queue.Parker;
+import dev.pool.core.internal.queue.Waiters;
+import dev.pool.core.testing.Waits;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

@@ -1,18 +1,22 @@
 package dev.pool.core;
 
-import static dev.pool.core.Waits.eventually;
-import static dev.pool.core.Waits.failureOf;
-import static dev.pool.core.Waits.finish;
-import static dev.pool.core.Waits.resultOf;
 import static dev.pool.core.stats.Outcome.REJECTED;
 import static dev.pool.core.stats.Outcome.SUCCEEDED;
+import static dev.pool.core.testing.Waits.eventually;
+import static dev.pool.core.testing.Waits.failureOf;
+import static dev.pool.core.testing.Waits.finish;
+import static dev.pool.core.testing.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pool.core.internal.queue.Spin;
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.core.settings.QueueType;
 import dev.pool.core.settings.RejectionPolicy;
+import dev.pool.core.testing.Gate;
+import dev.pool.core.testing.PoolFixture;
+import dev.pool.core.testing.Waits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.pool.core;
 
+import dev.pool.core.internal.queue.Parker;
+import dev.pool.core.internal.queue.Spin;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jetbrains.kotlinx.lincheck.Actor;
@@ -36,7 +38,7 @@ public class WakeUpTest {
     }
 
     public static class Subject {
-        private final TaskQueue<Integer> queue = new TaskQueue<>(2, false, Subject::newPermit);
+        private final TaskQueue<Integer> queue = new TaskQueue<>(2, Subject::newPermit);
 
         /** Lincheck instruments a class when it sees {@code new}, which {@code Permit::new} would hide. */
         private static Parker newPermit() {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
 import dev.pool.core.PoolExecutor;
+import dev.pool.core.starter.Internals;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.RunningTask;
 import dev.pool.core.stats.TaskStats;
@@ -39,7 +40,7 @@ final class Idleness {
 
     /** Whether every task has ended, but for running ones that are {@code ignored}. */
     static boolean isIdle(PoolExecutor executor, Predicate<RunningTask> ignored) {
-        if (executor.isTerminated() || executor.isIdle()) {
+        if (executor.isTerminated() || Internals.of(executor).isIdle()) {
             return true;
         }
         PoolSnapshot now = executor.snapshot();

@@ -3,6 +3,7 @@ package dev.pool.spring;
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.TaskOptions;
 import dev.pool.core.settings.Setting;
+import dev.pool.core.starter.Internals;
 import dev.pool.spring.properties.PoolProperties;
 import dev.pool.spring.tuning.Layer;
 import java.time.Duration;
@@ -64,7 +65,7 @@ public class PoolTaskExecutor extends SpringSetters {
     }
 
     /**
-     * Reports each name under which tasks are counted, as {@link PoolExecutor#onTaskName} does, and goes on when another
+     * Reports each name under which tasks are counted, now and later, and goes on when another
      * {@link #initialize()} has replaced the pool.
      *
      * @param observer gets each name once
@@ -79,7 +80,7 @@ public class PoolTaskExecutor extends SpringSetters {
         nameObservers.add(once);
         PoolExecutor current = pool;
         if (current != null) {
-            current.onTaskName(once);
+            Internals.of(current).onTaskName(once);
         }
     }
 
@@ -211,7 +212,7 @@ public class PoolTaskExecutor extends SpringSetters {
         super.initialize();
         PoolExecutor current = getThreadPoolExecutor();
         if (current != before) {
-            nameObservers.forEach(current::onTaskName);
+            nameObservers.forEach(Internals.of(current)::onTaskName);
         }
         lifecycle.initialized(this, beans(), current, stack.keyPrefix(), ownShutdownTimeout());
     }

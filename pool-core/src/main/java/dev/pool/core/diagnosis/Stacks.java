@@ -15,7 +15,8 @@ final class Stacks {
     private static final int MOST_FRAMES = 48;
 
     /** Classes of the JDK and of the engine, where a wait ends up but never begins. */
-    private static final Pattern PLUMBING = Pattern.compile("(java|jdk|sun)\\..*|dev\\.pool\\.core\\.[^.]*");
+    private static final Pattern PLUMBING =
+            Pattern.compile("(java|jdk|sun)\\..*|dev\\.pool\\.core\\.(internal\\..*|[^.]*)");
 
     private record Place(String task, List<StackTraceElement> stack) {}
 

@@ -6,6 +6,7 @@ import static dev.pool.core.settings.Setting.CONTEXT;
 import static dev.pool.core.settings.Setting.CORE_SIZE;
 import static dev.pool.core.settings.Setting.GROWTH;
 import static dev.pool.core.settings.Setting.HISTOGRAMS;
+import static dev.pool.core.settings.Setting.INTERRUPT_ON_CANCEL;
 import static dev.pool.core.settings.Setting.KEEP_ALIVE;
 import static dev.pool.core.settings.Setting.MAX_SIZE;
 import static dev.pool.core.settings.Setting.PRESTART;
@@ -48,9 +49,10 @@ final class Defaults {
         values.putIfAbsent(REJECTION_POLICY, RejectionPolicy.ABORT);
         values.putIfAbsent(BLOCK_TIMEOUT, Duration.ofSeconds(30));
         values.putIfAbsent(CONTEXT, ContextMode.MDC);
-        values.putIfAbsent(SHUTDOWN_TIMEOUT, Duration.ofSeconds(25));
+        values.putIfAbsent(SHUTDOWN_TIMEOUT, Duration.ofSeconds(30));
         values.putIfAbsent(QUEUE_TIMEOUT, Duration.ZERO);
         values.putIfAbsent(RUN_TIMEOUT, Duration.ZERO);
+        values.putIfAbsent(INTERRUPT_ON_CANCEL, false);
         values.putIfAbsent(STUCK_AFTER, Duration.ofSeconds(60));
         values.putIfAbsent(HISTOGRAMS, false);
     }

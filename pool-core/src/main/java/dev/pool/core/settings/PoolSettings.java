@@ -219,6 +219,11 @@ public final class PoolSettings {
         return (Duration) get(Setting.RUN_TIMEOUT);
     }
 
+    /** {@return the value of {@link Setting#INTERRUPT_ON_CANCEL}} */
+    public boolean interruptOnCancel() {
+        return (boolean) get(Setting.INTERRUPT_ON_CANCEL);
+    }
+
     /** {@return the value of {@link Setting#STUCK_AFTER}} */
     public Duration stuckAfter() {
         return (Duration) get(Setting.STUCK_AFTER);

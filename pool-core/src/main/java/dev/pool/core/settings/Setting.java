@@ -40,6 +40,8 @@ public enum Setting {
     QUEUE_TIMEOUT(Duration.class, true),
     /** How long a task may run. Zero means no limit. */
     RUN_TIMEOUT(Duration.class, true),
+    /** Whether {@code cancel(true)} on a {@code CompletableFuture} of the pool interrupts its task. */
+    INTERRUPT_ON_CANCEL(Boolean.class, false),
     /** When diagnosis calls a running task stuck. */
     STUCK_AFTER(Duration.class, true),
     /** Whether the starter publishes timers with buckets. */

@@ -8,10 +8,17 @@ import org.jspecify.annotations.Nullable;
  * @param name the task's name
  * @param thread the worker
  * @param runNanos how long it has run
+ * @param submitterId the id of the thread that submitted it, or 0 if the pool does not know
+ * @param endless whether it is meant to run until it is stopped
  * @param awaits the task on whose future it is blocked in {@code get} or {@code join}, or null
  */
 public record RunningTask(
-        String name, Thread thread, long runNanos, @Nullable Awaited awaits) {
+        String name,
+        Thread thread,
+        long runNanos,
+        long submitterId,
+        boolean endless,
+        @Nullable Awaited awaits) {
     /**
      * The unfinished task of some pool for which a worker waits.
      *

@@ -1,4 +1,4 @@
-/** What a pool counts and times, and the snapshot that reports it. */
+/** What a pool has counted and timed, as values. */
 @NullMarked
 package dev.pool.core.stats;
 

@@ -143,7 +143,7 @@ final class Model {
         List<RunningTask> running = new ArrayList<>();
         Map<Thread, ThreadSample> samples = new HashMap<>();
         for (Thread worker : workers.subList(idle, workers.size())) {
-            running.add(new RunningTask("parent", worker, age, awaits.get(worker)));
+            running.add(new RunningTask("parent", worker, age, 0, false, awaits.get(worker)));
             samples.put(worker, new ThreadSample(worker.getName(), activity, STACK));
         }
         Map<Outcome, Long> counts = Map.copyOf(outcomes);

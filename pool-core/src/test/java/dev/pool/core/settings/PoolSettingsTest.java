@@ -39,10 +39,11 @@ class PoolSettingsTest {
         long capacity = Math.min(1_000_000, Runtime.getRuntime().maxMemory() / 8192);
 
         assertThat(of(Map.of()))
-                .hasToString("mail{core-size=8, max-size=8, keep-alive=60s, queue-type=fifo, queue-capacity=" + capacity
-                        + ", thread-name-prefix=mail-, rejection-policy=abort, block-timeout=30s, allow-core-thread-timeout=true,"
-                        + " prestart=false, growth=queue-first, context=mdc, shutdown-timeout=25s, virtual-threads=false,"
-                        + " queue-timeout=0s, run-timeout=0s, stuck-after=60s, histograms=false}");
+                .hasToString(
+                        "mail{core-size=8, max-size=8, keep-alive=60s, queue-type=fifo, queue-capacity=" + capacity
+                                + ", thread-name-prefix=mail-, rejection-policy=abort, block-timeout=30s, allow-core-thread-timeout=true,"
+                                + " prestart=false, growth=queue-first, context=mdc, shutdown-timeout=30s, virtual-threads=false,"
+                                + " queue-timeout=0s, run-timeout=0s, interrupt-on-cancel=false, stuck-after=60s, histograms=false}");
     }
 
     static Stream<Arguments> derived() {

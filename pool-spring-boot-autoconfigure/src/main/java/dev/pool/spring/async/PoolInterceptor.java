@@ -1,6 +1,6 @@
 package dev.pool.spring.async;
 
-import dev.pool.core.ReportedFailure;
+import dev.pool.core.starter.Internals;
 import dev.pool.spring.PoolTaskExecutor;
 import java.lang.reflect.Method;
 import java.util.Map;
@@ -82,7 +82,7 @@ final class PoolInterceptor implements MethodInterceptor {
             call.proceed();
         } catch (Throwable thrown) {
             spring.report(unwrapped(thrown), method, call.getArguments());
-            throw new ReportedFailure(thrown);
+            Internals.markFailed();
         }
     }
 

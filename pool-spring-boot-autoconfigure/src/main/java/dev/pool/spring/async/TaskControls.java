@@ -5,6 +5,7 @@ import static dev.pool.core.settings.SettingText.quote;
 import dev.pool.core.TaskOptions;
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.core.settings.Setting;
+import dev.pool.core.starter.Internals;
 import dev.pool.spring.PoolTaskExecutor;
 import dev.pool.spring.properties.PoolConfigurationException;
 import dev.pool.spring.properties.SettingParser;
@@ -91,7 +92,7 @@ final class TaskControls {
                     "Return void, Future or CompletableFuture.");
         }
         try {
-            pool.getThreadPoolExecutor().checkOptions(key == null ? options : options.withKey(this));
+            Internals.of(pool.getThreadPoolExecutor()).checkOptions(key == null ? options : options.withKey(this));
         } catch (IllegalArgumentException refused) {
             throw new PoolConfigurationException(
                     "@PoolTask on " + label + " asks for more than its pool can do.",

@@ -34,6 +34,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     follows spring.threads.virtual.enabled.
  * @param queueTimeout How long a task may wait to start; 0s for no limit. Needs a unit.
  * @param runTimeout How long a task may run before it is interrupted; 0s for no limit. Needs a unit.
+ * @param interruptOnCancel Whether cancel(true) on a CompletableFuture of the pool interrupts its task.
  * @param stuckAfter When diagnosis calls a running task stuck. Needs a unit.
  * @param histograms Whether to publish timers with buckets, for percentiles across instances.
  */
@@ -55,5 +56,6 @@ public record PoolKeys(
         @DefaultValue("false") Boolean virtualThreads,
         @DefaultValue("0s") Duration queueTimeout,
         @DefaultValue("0s") Duration runTimeout,
+        @DefaultValue("false") Boolean interruptOnCancel,
         @DefaultValue("60s") Duration stuckAfter,
         @DefaultValue("false") Boolean histograms) {}

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.TaskOptions;
 import dev.pool.core.settings.PoolSettings;
+import dev.pool.core.starter.Internals;
 import dev.pool.spring.Apps;
 import dev.pool.spring.actuate.WebApp.Answer;
 import java.time.Duration;
@@ -75,7 +76,8 @@ abstract class EndpointContract {
     void restore() {
         gate.release(100);
         await().pollDelay(Duration.ZERO)
-                .until(() -> app.pool("mail").isIdle() && app.pool("rows").isIdle());
+                .until(() -> Internals.of(app.pool("mail")).isIdle()
+                        && Internals.of(app.pool("rows")).isIdle());
         gate.drainPermits();
         app.delete("/mail");
         app.delete("/guarded", ADA);

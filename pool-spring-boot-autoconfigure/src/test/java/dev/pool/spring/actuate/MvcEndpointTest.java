@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pool.core.PoolExecutor;
+import dev.pool.core.starter.Internals;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.spring.actuate.WebApp.Answer;
@@ -84,7 +85,7 @@ class MvcEndpointTest extends EndpointContract {
 
         List<AtomicInteger> tasks =
                 producers.stream().flatMap(producer -> producer.join().stream()).toList();
-        await().atMost(Duration.ofSeconds(60)).until(pool::isIdle);
+        await().atMost(Duration.ofSeconds(60)).until(Internals.of(pool)::isIdle);
         PoolSnapshot counts = pool.snapshot();
         assertThat(tasks).hasSizeGreaterThan(1000).allMatch(endings -> endings.get() == 1);
         assertThat(counts.count(Outcome.SUCCEEDED) + counts.count(Outcome.CALLER_RAN) + counts.count(Outcome.REJECTED))

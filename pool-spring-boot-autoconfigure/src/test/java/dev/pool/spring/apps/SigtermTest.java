@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.pool.core.starter.Internals;
 import dev.pool.spring.Pools;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -103,7 +104,8 @@ class SigtermTest {
             System.out.println("queued");
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> pools.all().stream()
-                            .allMatch(pool -> pool.getThreadPoolExecutor().isIdle()));
+                            .allMatch(pool ->
+                                    Internals.of(pool.getThreadPoolExecutor()).isIdle()));
             orders.place("late");
             return "accepted";
         }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.pool.core.PoolExecutor;
+import dev.pool.core.starter.Internals;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.TaskStats;
 import dev.pool.spring.Apps;
@@ -111,7 +112,7 @@ class AsyncCallsTest {
     private static Map<String, Long> counts(ApplicationContext context, Outcome outcome) {
         PoolExecutor pool = defaultPool(context).getThreadPoolExecutor();
         // A decorator's exception ends its thread, as in the JDK, and Awaitility would take that for its own failure.
-        await().dontCatchUncaughtExceptions().pollInterval(Duration.ofMillis(2)).until(pool::isIdle);
+        await().dontCatchUncaughtExceptions().pollInterval(Duration.ofMillis(2)).until(Internals.of(pool)::isIdle);
         return pool.snapshot().tasks().stream()
                 .filter(row -> row.outcomes().get(outcome) > 0)
                 .collect(Collectors.toMap(TaskStats::name, row -> row.outcomes().get(outcome)));
@@ -227,7 +228,7 @@ class AsyncCallsTest {
 
     @Test
     void cancellingInterruptsARunningMethodAndFreesAQueuedOnesPlace() {
-        tiny.run(context -> {
+        tiny.withPropertyValues("pool.interrupt-on-cancel=true").run(context -> {
             Mail mail = context.getBean(Mail.class);
             Gate gate = new Gate();
             CompletableFuture<Object> running = mail.render(Executors.callable(gate));

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.TaskOptions;
+import dev.pool.core.starter.Internals;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.TaskStats;
 import dev.pool.spring.Apps;
@@ -128,7 +129,7 @@ class MetersTest {
         for (int task = 0; task < 20; task++) {
             pool.execute(() -> {});
         }
-        await().until(pool::isIdle);
+        await().until(Internals.of(pool)::isIdle);
         PoolSnapshot snapshot = pool.snapshot();
 
         assertThat(meter("pool.task.wait", "timed").functionTimer().count()).isEqualTo(20);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pool.core.PoolExecutor;
+import dev.pool.core.starter.Internals;
 import dev.pool.core.stats.PoolSnapshot;
 import java.time.Duration;
 import java.util.Collections;
@@ -63,7 +64,7 @@ class SnapshotsTest {
     void aPauseEndsTheSharing() {
         read(0, 100);
         pool.execute(() -> {});
-        await().pollDelay(Duration.ofMillis(10)).until(pool::isIdle);
+        await().pollDelay(Duration.ofMillis(10)).until(Internals.of(pool)::isIdle);
 
         assertThat(figures.get(100).applyAsDouble(pool)).isEqualTo(1);
     }
@@ -71,7 +72,7 @@ class SnapshotsTest {
     @Test
     void aReadJustAfterAScrapeThatPausedHalfwayIsFresh() {
         read(0, 50);
-        await().pollDelay(Duration.ofMillis(10)).until(pool::isIdle);
+        await().pollDelay(Duration.ofMillis(10)).until(Internals.of(pool)::isIdle);
         read(50, 100);
         pool.execute(() -> {});
 

@@ -187,7 +187,8 @@ public final class Helpers implements Executor {
         lingering = null;
     }
 
-    static void report(Throwable failure) {
+    /** Tells this thread's handler of uncaught exceptions, and lets the thread go on. */
+    public static void report(Throwable failure) {
         try {
             Thread thread = Thread.currentThread();
             thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);

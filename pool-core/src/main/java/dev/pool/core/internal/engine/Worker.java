@@ -1,0 +1,254 @@
+package dev.pool.core.internal.engine;
+
+import dev.pool.core.internal.order.Entry;
+import dev.pool.core.internal.queue.Spin;
+import dev.pool.core.internal.queue.Waiters;
+import dev.pool.core.internal.support.Chain;
+import dev.pool.core.internal.support.Heap;
+import dev.pool.core.internal.timer.Helpers;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's loop: run the first entry, then take from the backlog until it is time to retire.
+ *
+ * <pre>
+ *   OFF ──▶ WAITING ◀──▶ ACTIVE        It stays ACTIVE from one entry to the next while the backlog has them,
+ *    ▲       │  ▲▼                     so a busy worker makes no atomic update of its own.
+ *    └───────┘ INTERRUPTING
+ * </pre>
+ *
+ * A waiting worker is woken by an interrupt, the one signal that every queue understands. The sender first moves it to
+ * INTERRUPTING, which the worker cannot leave, so the interrupt lands before the next entry starts and is cleared there.
+ *
+ * <p>An {@link OutOfMemoryError} does not end a worker, as anything else that an entry throws does: just then, there
+ * would be no memory to replace it with.
+ */
+public final class Worker extends Chain.Link<Worker> implements Runnable {
+    private static final int OFF = 0;
+    private static final int WAITING = 1;
+    private static final int INTERRUPTING = 2;
+    private static final int ACTIVE = 3;
+
+    private static final AtomicIntegerFieldUpdater<Worker> PHASE =
+            AtomicIntegerFieldUpdater.newUpdater(Worker.class, "phase");
+    private static final ThreadLocal<@Nullable Worker> CURRENT = new ThreadLocal<>();
+
+    final Engine engine;
+    private final WorkerState state;
+
+    /** Set before the thread starts, under the lock of {@link Workers}. */
+    @Nullable
+    Thread thread;
+
+    /** Runs before anything in the backlog. Once the thread has started, only that thread touches it. */
+    private @Nullable Runnable next;
+
+    private volatile int phase;
+
+    Worker(Engine engine, @Nullable Runnable first, long submittedAt) {
+        this.engine = engine;
+        this.next = first;
+        this.phase = first == null ? OFF : ACTIVE;
+        this.state = engine.runner.newState(this);
+        state.queuedAt = submittedAt;
+    }
+
+    /** The worker, of any pool, that this thread is. */
+    public static @Nullable Worker current() {
+        return CURRENT.get();
+    }
+
+    public Thread thread() {
+        return Objects.requireNonNull(thread);
+    }
+
+    public WorkerState state() {
+        return state;
+    }
+
+    @Override
+    public void run() {
+        if (thread == null) {
+            return; // The factory started the thread itself, and that start has been undone.
+        }
+        boolean killed = true;
+        try {
+            while (!runUntilRetired()) {
+                Heap.pause();
+                state.paused = true;
+            }
+            killed = false;
+        } finally {
+            phase = OFF;
+            engine.workers.workerEnded(this, killed);
+        }
+    }
+
+    /** Returns false if memory ran out first. */
+    private boolean runUntilRetired() {
+        try {
+            CURRENT.set(this);
+            try {
+                while (runNext()) {}
+            } finally {
+                CURRENT.remove();
+            }
+            return true;
+        } catch (OutOfMemoryError e) {
+            Helpers.report(e);
+            return false;
+        }
+    }
+
+    /** A method of its own, so that no frame refers to a finished entry while the worker waits. */
+    private boolean runNext() {
+        Runnable entry = next;
+        if (entry != null) {
+            next = null;
+        } else {
+            entry = take();
+            if (entry == null) {
+                return false;
+            }
+        }
+        // Cleared first and checked second: shutdownNow sets STOP and then interrupts, so its interrupt is never lost.
+        Thread.interrupted();
+        if (ControlWord.isStopped(engine.control.read())) {
+            thread().interrupt();
+        }
+        Entry keyed = Entry.keyed(entry);
+        if (keyed == null) {
+            engine.runner.run(this, entry);
+        } else {
+            runAndReleaseKey(keyed);
+        }
+        return true;
+    }
+
+    private void runAndReleaseKey(Entry entry) {
+        boolean returned = false;
+        try {
+            engine.runner.run(this, entry);
+            returned = true;
+        } finally {
+            if (returned && mayGoOn()) {
+                next = engine.backlog.releaseKeyAndPoll(entry, state);
+            } else {
+                engine.backlog.releaseKey(entry);
+            }
+            engine.afterFreeing();
+        }
+    }
+
+    /** Returns null once the worker has retired and left the count. */
+    private @Nullable Runnable take() {
+        Runnable entry = phase == ACTIVE && mayGoOn() ? poll() : null;
+        if (entry == null) {
+            entry = takeWhenReady();
+        }
+        if (entry != null) {
+            engine.admission.signalRoom();
+        }
+        return entry;
+    }
+
+    private @Nullable Runnable poll() {
+        try {
+            return engine.backlog.poll(state);
+        } catch (OutOfMemoryError e) {
+            return null;
+        }
+    }
+
+    /** Whether it may take another entry without asking if it is still needed. */
+    private boolean mayGoOn() {
+        int word = engine.control.read();
+        return !ControlWord.isStopped(word) && ControlWord.workers(word) <= engine.limits.max();
+    }
+
+    private @Nullable Runnable takeWhenReady() {
+        if (phase == ACTIVE) {
+            engine.workers.becameIdle();
+        }
+        phase = WAITING;
+        Runnable entry = null;
+        try {
+            entry = awaitEntry();
+        } finally {
+            while (!PHASE.compareAndSet(this, WAITING, entry == null ? OFF : ACTIVE)) {
+                Spin.yieldProcessor();
+            }
+            engine.workers.becameBusy();
+        }
+        state.paused = true;
+        if (entry != null && engine.runner.growsOnDequeue()) {
+            engine.workers.startIfWanted();
+        }
+        return entry;
+    }
+
+    /** WAITING is written before the word and the limits are read, so whoever changes them later will interrupt. */
+    private @Nullable Runnable awaitEntry() {
+        boolean idleTooLong = false;
+        while (true) {
+            int word = engine.control.read();
+            Limits limits = engine.limits;
+            try {
+                if (isNeeded(word, limits, idleTooLong)) {
+                    idleTooLong = false;
+                    Runnable entry = engine.backlog.await(state, patience(word, limits));
+                    if (entry != null) {
+                        return entry;
+                    }
+                    idleTooLong = true;
+                } else if (engine.control.tryRemoveWorker(word)) {
+                    return null;
+                }
+            } catch (InterruptedException lookAgain) {
+                // The settings or the run state have changed.
+            } catch (OutOfMemoryError e) {
+                Heap.pause();
+            }
+        }
+    }
+
+    private long patience(int word, Limits limits) {
+        if (!limits.retiresIdle(ControlWord.workers(word))) {
+            return Waiters.FOREVER;
+        }
+        long nanos = limits.keepAliveNanos();
+        return nanos < Admission.FOREIGN_WAIT_NANOS && engine.admission.hasPendingOffer()
+                ? Admission.FOREIGN_WAIT_NANOS
+                : nanos;
+    }
+
+    private boolean isNeeded(int word, Limits limits, boolean idleTooLong) {
+        int workers = ControlWord.workers(word);
+        if (ControlWord.isStopped(word) || workers > limits.max()) {
+            return false;
+        }
+        if (idleTooLong && limits.retiresIdle(workers)) {
+            return workers == 1 && !engine.backlog.isEmpty();
+        }
+        return ControlWord.isRunning(word) || !engine.backlog.isEmpty();
+    }
+
+    /** Interrupts the worker if it is waiting, and says whether it was. Needs the lock of {@link Workers}. */
+    boolean interruptIfIdle() {
+        if (phase != WAITING || !PHASE.compareAndSet(this, WAITING, INTERRUPTING)) {
+            return false;
+        }
+        try {
+            thread().interrupt();
+        } finally {
+            phase = WAITING;
+        }
+        return true;
+    }
+
+    boolean isActive() {
+        return phase == ACTIVE;
+    }
+}

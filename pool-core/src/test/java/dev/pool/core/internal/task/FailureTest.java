@@ -1,0 +1,126 @@
+package dev.pool.core.internal.task;
+
+import static dev.pool.core.stats.Outcome.CANCELLED;
+import static dev.pool.core.stats.Outcome.FAILED;
+import static dev.pool.core.stats.Outcome.REJECTED;
+import static dev.pool.core.stats.Outcome.SUCCEEDED;
+import static dev.pool.core.testing.Waits.eventually;
+import static dev.pool.core.testing.Waits.failureOf;
+import static dev.pool.core.testing.Waits.finish;
+import static dev.pool.core.testing.Waits.resultOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.pool.core.PoolExecutor;
+import dev.pool.core.TaskOptions;
+import dev.pool.core.starter.Internals;
+import dev.pool.core.testing.PoolFixture;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FailureTest extends PoolFixture {
+    @Test
+    void aFailureThatNobodyReadsIsCountedAndLoggedOnce() {
+        PoolExecutor pool = build(oneThread());
+
+        IntStream.range(0, 10).forEach(i -> pool.submit(TaskOptions.named("mail"), () -> explode()));
+
+        assertOutcomes(pool, Map.of(FAILED, 10));
+        eventually(() -> assertThat(log.causes()).containsExactly(boom));
+        assertThat(log.messages().get(0)).contains("'mail'", "nobody has read");
+    }
+
+    @Test
+    void aFailureThatIsReadOrHandledIsNotLogged() {
+        PoolExecutor pool = build(oneThread());
+
+        failureOf(pool.submit(TaskOptions.NONE, () -> explode()));
+        Throwable staged = resultOf(
+                pool.submitCompletable(TaskOptions.NONE, () -> explode()).handle((result, failure) -> failure));
+        finish(pool);
+
+        assertThat(staged).isInstanceOf(CompletionException.class).hasCause(boom);
+        assertThat(log.messages()).isEmpty();
+    }
+
+    @Test
+    void aRunnableThatThrowsIsCountedAndLogged() {
+        PoolExecutor pool = build(oneThread());
+
+        pool.execute(this::explode);
+        pool.execute(TaskOptions.named("named"), this::explode);
+
+        assertOutcomes(pool, Map.of(FAILED, 2));
+        eventually(() -> assertThat(log.causes()).containsExactly(boom));
+    }
+
+    @Test
+    void aTaskMarkedAsFailedIsCountedAndCostsNeitherALogLineNorTheThread() {
+        PoolExecutor pool = build(oneThread());
+        Runnable reported = Internals::markFailed;
+
+        pool.execute(reported);
+        pool.execute(TaskOptions.named("named"), reported);
+
+        assertThat(resultOf(pool.submit(Thread::currentThread)).getName()).isEqualTo(name + "-1");
+        finish(pool);
+        assertOutcomes(pool, Map.of(FAILED, 2, SUCCEEDED, 1));
+        assertThat(log.messages()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void someoneElsesFutureTaskIsCountedAsItEnded(boolean usersQueue) {
+        PoolExecutor pool = build(usersQueue ? oneThread().queue(new LinkedBlockingQueue<>()) : oneThread());
+        FutureTask<?> cancelled = new FutureTask<>(() -> 1);
+        cancelled.cancel(false);
+
+        Stream.of(cancelled, new FutureTask<>(() -> 1), new FutureTask<>(this::explode))
+                .forEach(pool::execute);
+
+        assertOutcomes(pool, Map.of(CANCELLED, 1, SUCCEEDED, 1, FAILED, 1));
+    }
+
+    @Test
+    void anErrorAndAnExceptionThatCannotBePrintedBothEndTheirFutures() {
+        PoolExecutor pool = build(oneThread());
+        Error error = new StackOverflowError();
+        @SuppressWarnings("serial")
+        Exception unprintable = new Exception() {
+            @Override
+            public String getMessage() {
+                return explode();
+            }
+        };
+
+        Future<?> first = pool.submit(() -> {
+            throw error;
+        });
+        Future<?> second = pool.submit(() -> {
+            throw unprintable;
+        });
+
+        assertThat(failureOf(first)).isSameAs(error);
+        eventually(() -> assertThat(second.isDone()).isTrue());
+        assertOutcomes(pool, Map.of(FAILED, 2));
+    }
+
+    @Test
+    void aQueueThatThrowsRejectsTheTask() {
+        PoolExecutor pool = build(oneThread().queue(new PriorityBlockingQueue<>()));
+        occupy(pool);
+
+        assertThatExceptionOfType(ClassCastException.class).isThrownBy(() -> pool.execute(NOTHING));
+
+        assertOutcomes(pool, Map.of(REJECTED, 1));
+    }
+}
