@@ -2,16 +2,21 @@ package dev.pool.core.diagnosis;
 
 import static dev.pool.core.settings.SettingText.quote;
 
-import dev.pool.core.diagnosis.WaitGraph.Wait;
-import dev.pool.core.settings.PoolSettings;
+import dev.pool.core.diagnosis.internal.timeline.Observation;
+import dev.pool.core.diagnosis.internal.timeline.Timeline;
+import dev.pool.core.diagnosis.internal.timeline.WaitGraph.Evidence;
+import dev.pool.core.diagnosis.internal.timeline.WaitGraph.Wait;
+import dev.pool.core.stats.ExecutorSnapshot;
 import dev.pool.core.stats.PoolSnapshot;
+import dev.pool.core.stats.TaskStats;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Puts a knot of waits into words, and judges whether it is lasting. */
+/** Puts a cycle of waits into words, and judges whether it is lasting. */
 final class Deadlock {
     private static final int MOST_LINKS = 4;
 
@@ -19,7 +24,7 @@ final class Deadlock {
     private record Link(String pool, String task, String awaitedPool, String awaited, boolean queued) {
         static Link of(Wait wait) {
             return new Link(
-                    wait.pool().now().name(),
+                    wait.name(),
                     wait.task().name(),
                     wait.awaited().pool(),
                     wait.awaited().name(),
@@ -29,40 +34,59 @@ final class Deadlock {
 
     private Deadlock() {}
 
-    static Finding describe(Timeline timeline, List<Wait> knot, String keyPrefix) {
-        PoolSnapshot pool = timeline.now();
-        boolean timed = knot.stream().anyMatch(Deadlock::isTimed);
-        boolean inferred = knot.stream().anyMatch(Wait::inferred);
-        String message = everyThreadWaits(pool.threads())
-                + " for tasks that cannot start, with " + Words.count(pool.queued(), "task") + " queued: "
-                + links(pool.name(), knot) + "."
-                + (inferred ? " This is inferred: the waiting tasks submitted the queued ones." : "")
+    static Finding describe(ExecutorView view, Timeline timeline, List<Wait> cycle) {
+        ExecutorSnapshot now = timeline.now();
+        boolean timed = cycle.stream().anyMatch(Deadlock::isTimed);
+        String message = everyThreadWaits(now.active())
+                + " for tasks that cannot start, with " + Words.count(now.queued(), "task") + " queued: "
+                + links(view.name(), cycle) + "." + inference(cycle)
                 + (timed ? " A timeout will end the wait." : "");
-        int tasks = pool.threads() + pool.queued();
-        String fix = "Run " + quote(knot.get(0).awaited().name()) + " on a pool that waits for no other, or chain it"
-                + " with thenCompose instead of waiting. To free the pool this once, raise "
-                + keyPrefix + Sizing.keys(pool.settings(), tasks) + ": it may take " + tasks
-                + " threads, one for each task.";
+        int tasks = now.threads() + now.queued();
+        String fix =
+                "Run " + awaited(Link.of(cycle.get(0)), "the awaited tasks") + " on a pool that waits for no other,"
+                        + " or chain it with thenCompose instead of waiting. To free the pool this once, raise "
+                        + SizeAdvice.keys(view, now, tasks) + ": it may take " + tasks + " threads, one for each task.";
         boolean lasting = !timed
                 && timeline.standstillNanos() >= Timeline.TREND
-                && knot.stream().allMatch(Deadlock::isSure);
-        return new Finding(
-                Finding.Kind.SELF_DEADLOCK, message, fix, lasting, Stacks.group(pool.running(), timeline.latest()));
+                && cycle.stream().allMatch(Deadlock::isSure);
+        Observation seen = timeline.latest();
+        return new Finding(Finding.Kind.SELF_DEADLOCK, message, fix, lasting, Stacks.group(seen.running(), seen));
+    }
+
+    private static String inference(List<Wait> cycle) {
+        Evidence weakest = Collections.max(cycle.stream().map(Wait::evidence).toList());
+        return switch (weakest) {
+            case ENGINE -> "";
+            case SAME_FUTURE -> " This is inferred from samples: the threads are parked on futures that are queued.";
+            case SUBMITTER, RUNNING_CHILD -> " This is inferred: the waiting tasks submitted the queued ones.";
+            case COUNT ->
+                " This is inferred from samples: the threads wait for a CompletableFuture each, and as many are queued.";
+        };
     }
 
     /** The engine knows a task's own timeouts only for the waits that it sees, so the others go by the pool's. */
     private static boolean isTimed(Wait wait) {
-        PoolSettings settings = wait.pool().now().settings();
+        PoolSnapshot pool = wait.timeline().now().pool();
         return wait.awaited().timed()
-                || (wait.inferred()
-                        && !(settings.queueTimeout().isZero()
-                                && settings.runTimeout().isZero()));
+                || (wait.evidence() != Evidence.ENGINE
+                        && pool != null
+                        && !(pool.settings().queueTimeout().isZero()
+                                && pool.settings().runTimeout().isZero()));
     }
 
-    /** An inferred wait may be for a slow call to somewhere else, so it gets the time that any task gets. */
+    /**
+     * An inferred wait may be for a slow call to somewhere else, so it gets the time that any task gets. A lasting
+     * deadlock changes the application's health, which watching an executor never does.
+     */
     private static boolean isSure(Wait wait) {
-        Duration stuckAfter = wait.pool().now().settings().stuckAfter();
-        return !wait.inferred() || Duration.ofNanos(wait.task().runNanos()).compareTo(stuckAfter) >= 0;
+        Duration stuckAfter = StuckTasks.stuckAfter(wait.timeline().now());
+        return !wait.timeline().isWatched()
+                && (wait.evidence() == Evidence.ENGINE
+                        || Duration.ofNanos(wait.task().runNanos()).compareTo(stuckAfter) >= 0);
+    }
+
+    private static String awaited(Link link, String ifUnnamed) {
+        return link.awaited().equals(TaskStats.UNNAMED) ? ifUnnamed : quote(link.awaited());
     }
 
     private static String everyThreadWaits(int threads) {
@@ -73,9 +97,9 @@ final class Deadlock {
         };
     }
 
-    private static String links(String home, List<Wait> knot) {
+    private static String links(String home, List<Wait> cycle) {
         Map<Link, List<Wait>> links =
-                knot.stream().collect(Collectors.groupingBy(Link::of, LinkedHashMap::new, Collectors.toList()));
+                cycle.stream().collect(Collectors.groupingBy(Link::of, LinkedHashMap::new, Collectors.toList()));
         return links.entrySet().stream()
                         .limit(MOST_LINKS)
                         .map(link -> link(home, link.getKey(), link.getValue()))
@@ -85,12 +109,13 @@ final class Deadlock {
 
     private static String link(String home, Link link, List<Wait> waits) {
         String line = waits.stream()
-                .flatMap(wait -> Stacks.line(wait.task(), wait.pool().latest()).stream())
+                .flatMap(wait -> Stacks.line(wait.task(), wait.timeline().latest()).stream())
                 .findFirst()
                 .map(" at "::concat)
                 .orElse("");
         return quote(link.task()) + (link.pool().equals(home) ? "" : " in pool " + quote(link.pool()))
-                + " waits" + line + " for " + quote(link.awaited()) + (link.queued() ? ", queued in " : ", running in ")
+                + " waits" + line + " for " + awaited(link, "a task")
+                + (link.queued() ? ", queued in " : ", running in ")
                 + (link.awaitedPool().equals(home) ? "this pool" : "pool " + quote(link.awaitedPool()));
     }
 }

@@ -1,6 +1,13 @@
 package dev.pool.core.diagnosis;
 
-import dev.pool.core.stats.PoolSnapshot;
+import dev.pool.core.diagnosis.internal.threads.CallSite;
+import dev.pool.core.diagnosis.internal.threads.ThreadProbe;
+import dev.pool.core.diagnosis.internal.threads.ThreadSample;
+import dev.pool.core.diagnosis.internal.timeline.Observation;
+import dev.pool.core.diagnosis.internal.timeline.Samples;
+import dev.pool.core.diagnosis.internal.timeline.TaskAges;
+import dev.pool.core.diagnosis.internal.timeline.Timeline;
+import dev.pool.core.diagnosis.internal.timeline.WaitGraph;
 import dev.pool.core.stats.QueuedTask;
 import dev.pool.core.stats.RunningTask;
 import java.time.Duration;
@@ -15,110 +22,117 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Adds to the snapshots of pools in trouble what their workers are doing. This is the only costly part of diagnosis,
- * so all the limits are here. Not thread-safe.
+ * Adds to the observations of executors in trouble what their workers are doing, and then the same for the executors
+ * that those wait for. This is the only costly part of diagnosis, so all the limits are here. Not thread-safe.
  */
 final class Sampler {
-    /** Stacks in one second, over all pools. */
+    /** Stacks in one second, over all executors. */
     static final int MOST_STACKS = 128;
 
-    /** Stacks of one pool whose threads stand still, and of one whose threads are only being polled. */
-    private static final int EVIDENCE_STACKS = 32;
+    /** Stacks of one executor in a round: in all, of threads that stand still, and of threads chosen at random. */
+    private static final int ROUND_STACKS = 40;
 
-    private static final int POLL_STACKS = 8;
+    private static final int EVIDENCE_STACKS = 32;
+    private static final int POLL_STACKS = 16;
+
+    /** Of the stacks in a round, those that are kept for the executors that others turn out to wait for. */
+    private static final int CHAIN_STACKS = 16;
+
+    /** The most threads of one executor whose states are counted. */
+    private static final int MOST_COUNTED = 512;
 
     private static final long SECOND = Duration.ofSeconds(1).toNanos();
 
     /** How long a stack serves for a task that is still running. */
     private static final long STACK_LIFE = Duration.ofSeconds(5).toNanos();
 
-    /** How deep into a jammed queue to look for the children of waiting workers. */
-    private static final int QUEUE_DEPTH = 100_000;
+    /** How far to look for awaited tasks into a jammed pool's queue, and into any other. */
+    private static final int JAMMED_DEPTH = 100_000;
 
-    private record Suspect(Timeline timeline, Map<Thread, ThreadSample> glances, List<RunningTask> wanted) {}
+    private static final int QUEUE_DEPTH = 2_000;
+
+    /**
+     * @param states of all workers if all wait for a task, and else none
+     * @param wanted the tasks whose stacks a finding could use, most useful first
+     * @param poll those of them that were chosen at random
+     */
+    private record Plan(
+            ExecutorView view, Map<Thread, ThreadSample> states, List<RunningTask> wanted, List<RunningTask> poll) {}
 
     private record Taken(ThreadSample sample, long nanoTime) {}
 
     private record Origin(long submitter, boolean mayBeAwaited) {}
 
-    private final Map<String, ExecutorView> pools;
+    private final ThreadProbe probe;
 
-    /** The stacks that the last round used. */
+    /** The stacks that the last round used, and that this one has. */
+    private Map<Thread, Taken> earlier = Map.of();
+
     private Map<Thread, Taken> taken = Map.of();
 
     private long secondBegan = System.nanoTime();
     private int stacksThisSecond;
 
-    Sampler(Map<String, ExecutorView> pools) {
-        this.pools = pools;
+    Sampler(ThreadProbe probe) {
+        this.probe = probe;
     }
 
-    /** Returns the timelines to which it has something to add. */
-    Map<String, Timeline> sample(Map<String, Timeline> timelines) {
-        List<Suspect> suspects = new ArrayList<>();
-        Set<Long> waiters = new HashSet<>();
-        for (Timeline timeline : timelines.values()) {
-            Map<Thread, ThreadSample> glances =
-                    WaitGraph.isJammed(timeline) ? glancesIfAllWait(timeline.now()) : Map.of();
-            List<RunningTask> wanted = wanted(timeline, !glances.isEmpty());
-            if (!wanted.isEmpty()) {
-                suspects.add(new Suspect(timeline, glances, wanted));
-                timeline.now().running().stream()
-                        .filter(task -> task.awaits() == null && glances.containsKey(task.thread()))
-                        .forEach(task -> waiters.add(WaitGraph.id(task.thread())));
-            }
-        }
-        Map<Thread, Taken> earlier = taken;
+    /** Replaces the timelines to which it has something to add. */
+    void sample(Map<String, ExecutorView> views, Map<String, Timeline> timelines) {
+        earlier = taken;
         taken = new HashMap<>();
-        Map<String, Timeline> sampled = new HashMap<>();
-        // The modest go first, and leave what they do not need to the others.
-        suspects.sort(Comparator.comparingInt(suspect -> suspect.wanted().size()));
-        for (Suspect suspect : suspects) {
-            int share = Math.max(1, (MOST_STACKS - taken.size()) / (suspects.size() - sampled.size()));
-            PoolSnapshot pool = suspect.timeline().now();
-            Map<Thread, ThreadSample> samples = new HashMap<>(suspect.glances());
-            for (RunningTask task : first(share, suspect.wanted())) {
-                Taken stack = stack(task, earlier.get(task.thread()), pool.nanoTime());
-                if (stack != null) {
-                    taken.put(task.thread(), stack);
-                    samples.merge(task.thread(), stack.sample(), (glance, full) -> glance.with(full.stack()));
+        List<Plan> plans = new ArrayList<>();
+        views.forEach((name, view) -> {
+            Timeline timeline = Objects.requireNonNull(timelines.get(name));
+            plans.add(plan(view, timeline, Diagnosis.wantsPoll(view, timeline)));
+        });
+        plans.removeIf(plan -> plan.wanted().isEmpty());
+        Set<String> polled = new HashSet<>();
+        for (int link = 0; link < Bottlenecks.LONGEST_CHAIN && !plans.isEmpty(); link++) {
+            plans.stream()
+                    .filter(plan -> !plan.poll().isEmpty())
+                    .forEach(plan -> polled.add(plan.view().name()));
+            takeStacks(plans, timelines, link == 0 ? MOST_STACKS - CHAIN_STACKS : MOST_STACKS);
+            searchQueues(views, timelines);
+            plans.clear();
+            for (String name : awaitedExecutors(timelines)) {
+                ExecutorView view = views.get(name);
+                if (view != null && polled.add(name)) {
+                    plans.add(plan(view, Objects.requireNonNull(timelines.get(name)), true));
                 }
             }
-            List<QueuedTask> children =
-                    waiters.isEmpty() || suspect.glances().isEmpty() ? List.of() : children(pool, waiters);
-            int processors = suspect.timeline().latest().processors();
-            sampled.put(
-                    pool.name(), suspect.timeline().withLatest(new Observation(pool, samples, children, processors)));
         }
-        return sampled;
+        earlier = Map.of();
     }
 
-    /** One worker that does not wait for a task rules out a deadlock, and then this is empty. */
-    private static Map<Thread, ThreadSample> glancesIfAllWait(PoolSnapshot pool) {
-        Map<Thread, ThreadSample> glances = new HashMap<>();
-        for (RunningTask task : pool.running()) {
-            ThreadSample glance = ThreadSample.glance(task.thread());
-            if (task.awaits() == null && !glance.isAwaiting()) {
+    private Plan plan(ExecutorView view, Timeline timeline, boolean polls) {
+        Observation latest = timeline.latest();
+        Map<Thread, ThreadSample> states = WaitGraph.isJammed(timeline) ? statesIfAllWait(latest) : Map.of();
+        List<RunningTask> evidence =
+                !states.isEmpty() || LateJobs.isLate(latest) ? latest.running() : StuckTasks.of(timeline);
+        List<RunningTask> poll = new ArrayList<>(polls ? latest.running() : List.of());
+        poll.removeIf(RunningTask::endless);
+        Collections.shuffle(poll);
+        Set<RunningTask> wanted = new LinkedHashSet<>(ofEveryName(evidence));
+        wanted.addAll(first(POLL_STACKS, poll));
+        return new Plan(view, states, first(ROUND_STACKS, List.copyOf(wanted)), first(POLL_STACKS, poll));
+    }
+
+    /** One busy worker that does not wait for a task rules out a deadlock, and then this is empty. */
+    private Map<Thread, ThreadSample> statesIfAllWait(Observation latest) {
+        Map<Thread, ThreadSample> states = new HashMap<>();
+        int notWorkers = latest.running().size() - latest.snapshot().active();
+        for (RunningTask task : latest.running()) {
+            ThreadSample state = probe.state(task.thread());
+            if (task.awaits() != null || state.isAwaiting() || state.blocker().future() != null) {
+                states.put(task.thread(), state);
+            } else if (--notWorkers < 0) {
                 return Map.of();
             }
-            glances.put(task.thread(), glance);
         }
-        return glances;
-    }
-
-    /** The tasks whose stacks a finding could use, most useful first. */
-    private static List<RunningTask> wanted(Timeline timeline, boolean allWait) {
-        PoolSnapshot pool = timeline.now();
-        Set<RunningTask> wanted = new LinkedHashSet<>(ofEveryName(allWait ? pool.running() : StuckTasks.of(pool)));
-        if (Saturation.isLooming(timeline)) {
-            List<RunningTask> all = new ArrayList<>(pool.running());
-            Collections.shuffle(all);
-            wanted.addAll(first(POLL_STACKS, all));
-        }
-        return List.copyOf(wanted);
+        return states;
     }
 
     /** The oldest task of each name first, so that a thousand of one name do not hide the one of another. */
@@ -137,11 +151,35 @@ final class Sampler {
         return all.subList(0, Math.min(most, all.size()));
     }
 
-    /** The last stack while it is of this task and fresh, or if no new one may be taken yet. */
-    private @Nullable Taken stack(RunningTask task, @Nullable Taken last, long now) {
-        Taken usable = last != null && now - last.nanoTime() < task.runNanos() ? last : null;
-        boolean fresh = usable != null && now - usable.nanoTime() < STACK_LIFE;
-        return fresh || !mayTakeStack(now) ? usable : new Taken(ThreadSample.withStack(task.thread()), now);
+    /** The modest go first, and leave what they do not need to the others. */
+    private void takeStacks(List<Plan> plans, Map<String, Timeline> timelines, int most) {
+        plans.sort(Comparator.comparingInt(plan -> plan.wanted().size()));
+        int left = plans.size();
+        for (Plan plan : plans) {
+            Timeline timeline = Objects.requireNonNull(timelines.get(plan.view().name()));
+            int share = Math.max(1, (most - taken.size()) / left--);
+            take(first(share, plan.wanted()), timeline.now().nanoTime());
+            timelines.put(plan.view().name(), timeline.withLatest(withSamples(timeline, plan)));
+        }
+    }
+
+    /** A task's last stack serves while it is fresh, or if no new one may be taken yet. */
+    private void take(List<RunningTask> tasks, long now) {
+        List<Thread> due = new ArrayList<>();
+        for (RunningTask task : tasks) {
+            if (taken.containsKey(task.thread())) {
+                continue;
+            }
+            Taken last = earlier.get(task.thread());
+            long age = last == null ? Long.MAX_VALUE : now - last.nanoTime();
+            if (last != null && age < task.runNanos()) {
+                taken.put(task.thread(), last);
+            }
+            if (age >= Math.min(STACK_LIFE, task.runNanos()) && mayTakeStack(now)) {
+                due.add(task.thread());
+            }
+        }
+        probe.stacks(due).forEach((thread, sample) -> taken.put(thread, new Taken(sample, now)));
     }
 
     private boolean mayTakeStack(long now) {
@@ -152,11 +190,70 @@ final class Sampler {
         return stacksThisSecond++ < MOST_STACKS;
     }
 
+    /** On a watched executor the stacks also name the tasks, and show which threads are not busy after all. */
+    private Observation withSamples(Timeline timeline, Plan plan) {
+        Observation latest = timeline.latest();
+        Map<Thread, ThreadSample> samples = new HashMap<>(plan.states());
+        List<RunningTask> running = new ArrayList<>();
+        for (RunningTask task : latest.running()) {
+            Taken stack = taken.get(task.thread());
+            boolean idle = (!plan.states().isEmpty() && !plan.states().containsKey(task.thread()))
+                    || (stack != null && plan.view().isIdle(stack.sample().stack()));
+            if (idle) {
+                continue;
+            }
+            CallSite site = stack == null ? null : stack.sample().site();
+            running.add(
+                    site != null && timeline.isWatched()
+                            ? TaskAges.task(site.task(), task.thread(), task.runNanos())
+                            : task);
+            if (stack != null) {
+                samples.merge(task.thread(), stack.sample(), ThreadSample::at);
+            }
+        }
+        List<ThreadSample> poll = plan.poll().stream()
+                .map(task -> samples.get(task.thread()))
+                .filter(sample -> sample != null && !sample.stack().isEmpty())
+                .toList();
+        int unparked = poll.isEmpty() || running.size() > MOST_COUNTED
+                ? -1
+                : running.size()
+                        - ThreadProbe.countParked(
+                                running.stream().map(RunningTask::thread).toList());
+        return latest.with(running, new Samples(samples, poll, unparked, List.of(), List.of()));
+    }
+
+    /** Looks through the queues for the tasks that sampled threads wait for, where the engine does not know. */
+    private static void searchQueues(Map<String, ExecutorView> views, Map<String, Timeline> timelines) {
+        Set<Long> waiters = new HashSet<>();
+        for (Timeline timeline : timelines.values()) {
+            Map<Thread, ThreadSample> samples = timeline.latest().samples().byThread();
+            for (RunningTask task : samples.isEmpty()
+                    ? List.<RunningTask>of()
+                    : timeline.latest().running()) {
+                ThreadSample sample = samples.get(task.thread());
+                if (task.awaits() == null && sample != null && sample.activity().mayAwaitTask()) {
+                    waiters.add(ThreadProbe.id(task.thread()));
+                }
+            }
+        }
+        timelines.replaceAll((name, timeline) -> {
+            if (waiters.isEmpty() || timeline.now().queued() == 0) {
+                return timeline;
+            }
+            ExecutorView view = Objects.requireNonNull(views.get(name));
+            Observation latest = timeline.latest();
+            int depth = WaitGraph.isJammed(timeline) ? JAMMED_DEPTH : QUEUE_DEPTH;
+            List<QueuedTask> queued = view.queuedTasks(depth, timeline.now().nanoTime());
+            Samples samples = latest.samples().withQueue(children(queued, waiters), view.queuedFutures(QUEUE_DEPTH));
+            return timeline.withLatest(latest.with(latest.running(), samples));
+        });
+    }
+
     /** For each waiter, the last task that it queued, and the last one that it may be waiting for. */
-    private List<QueuedTask> children(PoolSnapshot pool, Set<Long> waiters) {
+    private static List<QueuedTask> children(List<QueuedTask> queued, Set<Long> waiters) {
         Map<Origin, QueuedTask> newest = new LinkedHashMap<>();
-        for (QueuedTask task :
-                Objects.requireNonNull(pools.get(pool.name())).queuedTasks(QUEUE_DEPTH, pool.nanoTime())) {
+        for (QueuedTask task : queued) {
             if (waiters.contains(task.submitterId())) {
                 newest.merge(
                         new Origin(task.submitterId(), task.mayBeAwaited()),
@@ -165,5 +262,14 @@ final class Sampler {
             }
         }
         return List.copyOf(newest.values());
+    }
+
+    private Set<String> awaitedExecutors(Map<String, Timeline> timelines) {
+        WaitGraph graph = new WaitGraph(timelines);
+        Set<String> awaited = new LinkedHashSet<>();
+        taken.keySet()
+                .forEach(thread -> graph.waitOf(thread)
+                        .ifPresent(wait -> awaited.add(wait.awaited().pool())));
+        return awaited;
     }
 }

@@ -1,5 +1,8 @@
 package dev.pool.core.diagnosis;
 
+import dev.pool.core.diagnosis.internal.threads.Frames;
+import dev.pool.core.diagnosis.internal.threads.ThreadSample;
+import dev.pool.core.diagnosis.internal.timeline.Observation;
 import dev.pool.core.stats.RunningTask;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -7,16 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 
 /** Turns sampled stacks into evidence of a bounded size. */
 final class Stacks {
     private static final int MOST_GROUPS = 8;
     private static final int MOST_FRAMES = 48;
-
-    /** Classes of the JDK and of the engine, where a wait ends up but never begins. */
-    private static final Pattern PLUMBING =
-            Pattern.compile("(java|jdk|sun)\\..*|dev\\.pool\\.core\\.(internal\\..*|[^.]*)");
 
     private record Place(String task, List<StackTraceElement> stack) {}
 
@@ -26,7 +24,7 @@ final class Stacks {
     static List<StackGroup> group(List<RunningTask> tasks, Observation observation) {
         Map<Place, StackGroup> groups = new LinkedHashMap<>();
         for (RunningTask task : tasks) {
-            ThreadSample sample = observation.samples().get(task.thread());
+            ThreadSample sample = observation.samples().byThread().get(task.thread());
             if (sample != null && !sample.stack().isEmpty()) {
                 groups.merge(
                         new Place(task.name(), sample.stack()),
@@ -42,7 +40,7 @@ final class Stacks {
 
     private static StackGroup alone(RunningTask task, ThreadSample sample) {
         List<String> frames =
-                sample.stack().stream().limit(MOST_FRAMES).map(Stacks::text).toList();
+                sample.stack().stream().limit(MOST_FRAMES).map(Frames::text).toList();
         return new StackGroup(task.name(), 1, TimeUnit.NANOSECONDS.toMillis(task.runNanos()), sample.thread(), frames);
     }
 
@@ -51,19 +49,10 @@ final class Stacks {
                 group.task(), group.count() + 1, group.longestRunMillis(), group.thread(), group.frames());
     }
 
-    /** The innermost frame of a task that is the program's own or a library's. */
+    /** The application's innermost frame in a task. */
     static Optional<String> line(RunningTask task, Observation observation) {
-        return Optional.ofNullable(observation.samples().get(task.thread())).stream()
-                .flatMap(sample -> sample.stack().stream())
-                .filter(frame -> !PLUMBING.matcher(frame.getClassName()).matches())
-                .findFirst()
-                .map(Stacks::text);
-    }
-
-    /** Without the class loader and the module, which {@code toString} puts first. */
-    private static String text(StackTraceElement frame) {
-        return new StackTraceElement(
-                        frame.getClassName(), frame.getMethodName(), frame.getFileName(), frame.getLineNumber())
-                .toString();
+        return Optional.ofNullable(observation.samples().byThread().get(task.thread()))
+                .map(ThreadSample::site)
+                .map(site -> Frames.text(site.frame()));
     }
 }

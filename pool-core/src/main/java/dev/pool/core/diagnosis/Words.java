@@ -1,5 +1,6 @@
 package dev.pool.core.diagnosis;
 
+import dev.pool.core.diagnosis.internal.timeline.Timeline;
 import java.util.Locale;
 
 /** Figures as a person would say them. */
@@ -16,6 +17,16 @@ final class Words {
             return figure(seconds) + " s";
         }
         return seconds < 7200 ? figure(seconds / 60) + " min" : figure(seconds / 3600) + " h";
+    }
+
+    /** The times of a watched executor are lower bounds. */
+    static String time(long nanos, Timeline of) {
+        return (of.isWatched() ? "at least " : "") + time(nanos);
+    }
+
+    /** The last sentence of a message. */
+    static String inferred(Timeline of) {
+        return of.isWatched() ? " This is inferred from samples." : "";
     }
 
     static String rate(double perSecond) {

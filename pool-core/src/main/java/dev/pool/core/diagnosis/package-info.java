@@ -1,5 +1,5 @@
 /**
- * Says what is wrong with a pool, and what to change. An {@link dev.pool.core.diagnosis.Examiner} looks at the pools;
+ * Says what is wrong with an executor, and what to change. An {@link dev.pool.core.diagnosis.Examiner} looks at their views;
  * everything after that is a pure function of what it saw.
  */
 @NullMarked

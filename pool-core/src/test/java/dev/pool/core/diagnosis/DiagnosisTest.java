@@ -7,17 +7,17 @@ import static dev.pool.core.diagnosis.Finding.Kind.SELF_DEADLOCK;
 import static dev.pool.core.diagnosis.Finding.Kind.STUCK_TASK;
 import static dev.pool.core.diagnosis.Model.SECOND;
 import static dev.pool.core.diagnosis.Model.pool;
-import static dev.pool.core.diagnosis.ThreadSample.Activity.AWAITING_FUTURE;
-import static dev.pool.core.diagnosis.ThreadSample.Activity.AWAITING_LATCH;
-import static dev.pool.core.diagnosis.ThreadSample.Activity.COMPUTING;
-import static dev.pool.core.diagnosis.ThreadSample.Activity.CONTENDING;
-import static dev.pool.core.diagnosis.ThreadSample.Activity.WAITING;
+import static dev.pool.core.diagnosis.internal.threads.Activity.AWAITING_FUTURE;
+import static dev.pool.core.diagnosis.internal.threads.Activity.AWAITING_LATCH;
+import static dev.pool.core.diagnosis.internal.threads.Activity.COMPUTING;
+import static dev.pool.core.diagnosis.internal.threads.Activity.LOCKING;
+import static dev.pool.core.diagnosis.internal.threads.Activity.SLEEPING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.pool.core.PoolBuilder;
 import dev.pool.core.diagnosis.Finding.Kind;
-import dev.pool.core.diagnosis.ThreadSample.Activity;
+import dev.pool.core.diagnosis.internal.threads.Activity;
 import dev.pool.core.settings.Growth;
 import dev.pool.core.settings.RejectionPolicy;
 import dev.pool.core.stats.Outcome;
@@ -87,6 +87,7 @@ class DiagnosisTest {
                 row("overload under max", pool(2, MAX_8).run(11, 30, 20), SATURATED, MAX_UNREACHABLE),
                 row("just under stuck-after", pool(2).run(60, 0, 0)),
                 row("past stuck-after", pool(2).run(61, 0, 0), STUCK_TASK),
+                row("endless, past stuck-after", pool(2).endless().run(61, 0, 0)),
                 row("a rejection", pool(2).end(1, Outcome.REJECTED).run(25, 1, 1), LOSING_TASKS),
                 row("a discard", pool(2).end(1, Outcome.DISCARDED).run(1, 1, 1), LOSING_TASKS),
                 row("an expiry", pool(2).end(1, Outcome.EXPIRED).run(1, 1, 1), LOSING_TASKS),
@@ -127,7 +128,7 @@ class DiagnosisTest {
                         inferred(AWAITING_FUTURE, false).stall(5)),
                 row(
                         "the parents wait in some other way",
-                        inferred(WAITING, true).stall(5)),
+                        inferred(SLEEPING, true).stall(5)),
                 row(
                         "the children are of earlier tasks",
                         inferred(AS_IT_IS, AWAITING_FUTURE, 99 * SECOND, true).stall(5)),
@@ -189,7 +190,7 @@ class DiagnosisTest {
                         "Raise core-size and max-size to 4. That alone will not keep up."),
                 argumentSet(
                         "on one lock",
-                        pool(2).doing(CONTENDING).run(11, 30, 20),
+                        pool(2).doing(LOCKING).run(11, 30, 20),
                         "wait for a lock",
                         "More threads would not help: they would queue"),
                 argumentSet(
@@ -197,6 +198,21 @@ class DiagnosisTest {
                         pool(4).withIdle(3).run(11, 30, 20),
                         "finish at 20/s",
                         "More threads would not help: some are idle"),
+                argumentSet(
+                        "just resized",
+                        pool(2).run(11, 90, 20).resize(4).run(3, 90, 40),
+                        "mostly wait.",
+                        "The sizes have just changed"),
+                argumentSet(
+                        "resized with a gain",
+                        pool(2).run(11, 60, 20).resize(4).run(12, 60, 40),
+                        "finish at 40/s",
+                        "Raise core-size and max-size to 8,"),
+                argumentSet(
+                        "resized in vain",
+                        pool(2).run(11, 30, 20).resize(4).run(12, 30, 21),
+                        "finish at 21/s",
+                        "More threads would not help: 4 finish 21/s, and 2 finished 20/s."),
                 argumentSet("stalled", pool(2).run(11, 30, 0), "finish at 0/s", "No task has finished in 10 s"),
                 argumentSet("full", pool(2).run(20, 300, 20), "The queue is full (1000).", "Raise"),
                 argumentSet(
@@ -262,6 +278,21 @@ class DiagnosisTest {
     }
 
     @Test
+    void noFindingAdvisesMoreThreadsForALock() {
+        Model heldBack = pool(2, MAX_8).doing(LOCKING).run(11, 30, 20);
+        Model losing = pool(2).doing(LOCKING).run(20, 300, 20);
+
+        assertThat(Stream.of(heldBack, losing).flatMap(pool -> Model.diagnose(pool).get("a").stream()))
+                .hasSize(4)
+                .allSatisfy(finding -> {
+                    assertThat(finding.bottleneck()).isEqualTo("The 2 threads wait for a lock at Orders.java:42.");
+                    assertThat(finding.fix())
+                            .contains("More threads would not help")
+                            .doesNotContain("max-size", "core-size", "growth");
+                });
+    }
+
+    @Test
     void equalStacksAreGrouped() {
         assertThat(first(pool(3).run(61, 0, 0)).stacks()).singleElement().satisfies(group -> {
             assertThat(group.count()).isEqualTo(3);
@@ -311,7 +342,8 @@ class DiagnosisTest {
         assertThat(pool(2).run(1000, 5, 5).timeline.observations()).hasSize(1);
         assertThat(pool(2).run(1000, 300, 20).timeline.observations())
                 .hasSizeLessThan(22)
-                .filteredOn(seen -> !seen.snapshot().running().isEmpty())
+                .filteredOn(seen -> !seen.running().isEmpty()
+                        || !seen.snapshot().pool().running().isEmpty())
                 .hasSize(1);
     }
 

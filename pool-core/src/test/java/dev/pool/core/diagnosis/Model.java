@@ -2,8 +2,16 @@ package dev.pool.core.diagnosis;
 
 import dev.pool.core.PoolBuilder;
 import dev.pool.core.PoolExecutor;
-import dev.pool.core.diagnosis.ThreadSample.Activity;
+import dev.pool.core.diagnosis.internal.threads.Activity;
+import dev.pool.core.diagnosis.internal.threads.Frames;
+import dev.pool.core.diagnosis.internal.threads.ThreadProbe;
+import dev.pool.core.diagnosis.internal.threads.ThreadSample;
+import dev.pool.core.diagnosis.internal.timeline.Observation;
+import dev.pool.core.diagnosis.internal.timeline.Samples;
+import dev.pool.core.diagnosis.internal.timeline.Timeline;
 import dev.pool.core.settings.PoolSettings;
+import dev.pool.core.settings.Setting;
+import dev.pool.core.stats.ExecutorSnapshot;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.QueuedTask;
@@ -26,18 +34,26 @@ final class Model {
 
     private static final List<StackTraceElement> STACK = List.of(
             new StackTraceElement("java.util.concurrent.CompletableFuture", "join", "CompletableFuture.java", 1),
-            new StackTraceElement("dev.pool.core.TaskFuture", "join", "TaskFuture.java", 2),
+            new StackTraceElement("dev.pool.core.internal.task.TaskFuture", "join", "TaskFuture.java", 2),
             new StackTraceElement("com.example.Orders", "place", "Orders.java", 42));
+
+    private record View(String name, String keyPrefix) implements ExecutorView {
+        @Override
+        public ExecutorSnapshot snapshot() {
+            throw new AssertionError("Diagnosis reads only timelines");
+        }
+    }
 
     final List<Thread> workers = new ArrayList<>();
     Timeline timeline;
 
-    private final PoolSettings settings;
+    private PoolSettings settings;
     private final Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
     private final Map<Thread, Awaited> awaits = new HashMap<>();
     private final List<QueuedTask> children = new ArrayList<>();
-    private Activity activity = Activity.WAITING;
+    private Activity activity = Activity.SLEEPING;
     private RunState state = RunState.RUNNING;
+    private boolean endless;
     private int idle;
     private int queued;
     private long now;
@@ -69,14 +85,29 @@ final class Model {
 
     static Map<String, List<Finding>> diagnose(UnaryOperator<String> keyPrefixes, Model... pools) {
         Map<String, Timeline> timelines = new LinkedHashMap<>();
+        Map<String, ExecutorView> views = new LinkedHashMap<>();
         for (Model pool : pools) {
+            views.put(pool.settings.name(), new View(pool.settings.name(), keyPrefixes.apply(pool.settings.name())));
             timelines.put(pool.settings.name(), pool.timeline);
         }
-        return Diagnosis.of(timelines, keyPrefixes);
+        return Diagnosis.of(views, timelines);
     }
 
     Model doing(Activity next) {
         activity = next;
+        return this;
+    }
+
+    Model resize(int threads) {
+        settings = settings.with(Map.of(Setting.CORE_SIZE, threads, Setting.MAX_SIZE, threads));
+        while (workers.size() < threads) {
+            workers.add(new Thread("late-" + workers.size()));
+        }
+        return this;
+    }
+
+    Model endless() {
+        endless = true;
         return this;
     }
 
@@ -102,7 +133,7 @@ final class Model {
 
     Model holdingChildrenOf(Model parents, long waitNanos, boolean mayBeAwaited) {
         parents.workers.forEach(
-                worker -> children.add(new QueuedTask("child", waitNanos, WaitGraph.id(worker), mayBeAwaited)));
+                worker -> children.add(new QueuedTask("child", waitNanos, ThreadProbe.id(worker), mayBeAwaited)));
         return this;
     }
 
@@ -143,8 +174,15 @@ final class Model {
         List<RunningTask> running = new ArrayList<>();
         Map<Thread, ThreadSample> samples = new HashMap<>();
         for (Thread worker : workers.subList(idle, workers.size())) {
-            running.add(new RunningTask("parent", worker, age, 0, false, awaits.get(worker)));
-            samples.put(worker, new ThreadSample(worker.getName(), activity, STACK));
+            running.add(new RunningTask("parent", worker, age, 0, endless, awaits.get(worker)));
+            samples.put(
+                    worker,
+                    new ThreadSample(
+                            worker.getName(),
+                            activity,
+                            new ThreadSample.Blocker(0, false, null, null),
+                            new Frames(List.of()).site(STACK),
+                            STACK));
         }
         Map<Outcome, Long> counts = Map.copyOf(outcomes);
         Timing times = new Timing(counts.getOrDefault(Outcome.SUCCEEDED, 0L), runNanos, null);
@@ -163,7 +201,9 @@ final class Model {
                 times,
                 running,
                 List.of(stats));
-        Observation seen = new Observation(snapshot, now == 0 ? Map.of() : samples, List.copyOf(children), 4);
+        Samples sampled = new Samples(samples, List.copyOf(samples.values()), -1, List.copyOf(children), List.of());
+        Observation seen =
+                new Observation(ExecutorSnapshot.of(snapshot), running, null, now == 0 ? Samples.NONE : sampled, 4);
         timeline = timeline == null ? Timeline.of(seen) : timeline.then(seen);
     }
 }

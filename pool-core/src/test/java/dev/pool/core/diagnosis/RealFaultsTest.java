@@ -15,6 +15,9 @@ import static org.awaitility.Awaitility.await;
 import dev.pool.core.PoolBuilder;
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.diagnosis.Finding.Kind;
+import dev.pool.core.diagnosis.internal.threads.Frames;
+import dev.pool.core.diagnosis.internal.threads.ThreadProbe;
+import dev.pool.core.diagnosis.internal.threads.ThreadSample;
 import dev.pool.core.settings.RejectionPolicy;
 import dev.pool.core.settings.Setting;
 import java.nio.ByteBuffer;
@@ -65,7 +68,7 @@ class RealFaultsTest {
         provokeDeadlocks();
         provokeLookalikes();
         provokeLoad();
-        Examiner examiner = new Examiner(POOLS.values());
+        Examiner examiner = new Examiner(new CountingProbe(), POOLS.values());
         examiner.examine();
         for (int i = 0; i < 5; i++) {
             POOLS.get("lossy").submit(named("mail"), RealFaultsTest::hold);
@@ -165,10 +168,7 @@ class RealFaultsTest {
         burst(pool("held-back", builder -> builder.maxSize(8)), 900);
         pool("lossy", builder -> builder.queueCapacity(1).rejectionPolicy(RejectionPolicy.DISCARD));
 
-        PoolExecutor stuck = pool(
-                "stuck",
-                builder ->
-                        builder.coreSize(101).stuckAfter(Duration.ofMillis(100)).threadFactory(CountingThread::new));
+        PoolExecutor stuck = pool("stuck", builder -> builder.coreSize(101).stuckAfter(Duration.ofMillis(100)));
         for (int i = 0; i < 100; i++) {
             stuck.submit(named("many"), RealFaultsTest::hold);
         }
@@ -352,15 +352,17 @@ class RealFaultsTest {
         return END;
     }
 
-    private static final class CountingThread extends Thread {
-        CountingThread(Runnable worker) {
-            super(worker);
+    private static final class CountingProbe extends ThreadProbe {
+        CountingProbe() {
+            super(new Frames(List.of()));
         }
 
         @Override
-        public StackTraceElement[] getStackTrace() {
-            STACKS_TAKEN.incrementAndGet();
-            return super.getStackTrace();
+        public Map<Thread, ThreadSample> stacks(List<Thread> threads) {
+            threads.stream()
+                    .filter(thread -> thread.getName().startsWith("stuck-"))
+                    .forEach(thread -> STACKS_TAKEN.incrementAndGet());
+            return super.stacks(threads);
         }
     }
 }

@@ -27,15 +27,15 @@ class HealthTest {
                         app,
                         watcher,
                         Arrays.stream(Kind.values())
-                                .map(kind -> new Finding(kind, "Evidence.", "Fix.", false, List.of()))
+                                .map(kind -> new Finding(kind, "Evidence.", "Fix.", false, List.of(), null))
                                 .toList());
                 assertThat(troubled.statusCode()).isEqualTo(200);
                 assertThat(JsonPath.<List<Object>>read(troubled.body(), "components.pools.details.mail.findings"))
-                        .hasSize(5)
+                        .hasSize(Kind.values().length)
                         .contains(Map.of("kind", "SATURATED", "message", "Evidence.", "fix", "Fix."));
 
                 HttpResponse<String> dead =
-                        health(app, watcher, List.of(new Finding(Kind.SELF_DEADLOCK, "", "", true, List.of())));
+                        health(app, watcher, List.of(new Finding(Kind.SELF_DEADLOCK, "", "", true, List.of(), null)));
                 assertThat(dead.statusCode()).isEqualTo(503);
                 assertThat(JsonPath.<String>read(dead.body(), "components.pools.status"))
                         .isEqualTo("DOWN");

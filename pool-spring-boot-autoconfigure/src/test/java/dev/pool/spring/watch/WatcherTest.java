@@ -116,7 +116,7 @@ class WatcherTest {
     }
 
     private static Finding finding(Finding.Kind kind) {
-        return new Finding(kind, "Evidence.", "Fix.", false, List.of());
+        return new Finding(kind, "Evidence.", "Fix.", false, List.of(), null);
     }
 
     private static List<Thread> watchers(List<Thread> except) {
