@@ -81,6 +81,27 @@ class ShutdownTest {
         return period == null ? scenario : scenario.properties(PERIOD + period);
     }
 
+    @Test
+    void thePeriodIsAlsoTheTimeThatAnInterruptedTaskGets() throws Exception {
+        keys("0s", false, "1m").bothGive(true, app -> {
+            CompletableFuture<Void> started = new CompletableFuture<>();
+            CompletableFuture<Void> cleanedUp = new CompletableFuture<>();
+            app.executor().submit(() -> {
+                try {
+                    started.complete(null);
+                    Thread.sleep(60_000);
+                } catch (InterruptedException e) {
+                    Thread.sleep(1200); // The cleanup.
+                    cleanedUp.complete(null);
+                }
+                return null;
+            });
+            started.get();
+            app.context().close();
+            return cleanedUp.isDone();
+        });
+    }
+
     static class OwnProcessor {
         @Bean
         DefaultLifecycleProcessor lifecycleProcessor() {

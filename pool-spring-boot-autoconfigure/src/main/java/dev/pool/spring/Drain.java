@@ -64,6 +64,7 @@ final class Drain implements SmartLifecycle {
         if (beans.getSingleton(BEAN) instanceof Drain known) {
             return known;
         }
+        ExitLogging.install();
         Drain drain = new Drain(context);
         try {
             beans.registerSingleton(BEAN, drain);

@@ -8,7 +8,6 @@ import dev.pool.core.PoolExecutor;
 import dev.pool.core.starter.Internals;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.RunningTask;
-import dev.pool.core.stats.TaskStats;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
@@ -34,7 +33,7 @@ final class Idleness {
 
     private static long submitted(Stream<PoolLifecycle> pools) {
         return pools.flatMap(pool -> pool.executors().stream())
-                .mapToLong(executor -> executor.snapshot().submitted())
+                .mapToLong(executor -> Internals.of(executor).submitted())
                 .sum();
     }
 
@@ -67,19 +66,12 @@ final class Idleness {
                                 && frame.getMethodName().equals("exit"));
     }
 
-    static boolean isEndless(RunningTask task) {
-        return false;
-    }
-
-    /** Adds up, by name, the tasks that are queued or running. */
+    /** Adds up, by name, the tasks that are queued or running, but for the caller's own. */
     static Map<String, Integer> unfinished(Collection<PoolExecutor> executors) {
         Map<String, Integer> counts = new TreeMap<>();
         for (PoolExecutor executor : executors) {
-            for (TaskStats row : executor.snapshot().tasks()) {
-                counts.merge(row.name(), (int) (row.queued() + row.running()), Integer::sum);
-            }
+            Internals.of(executor).unfinished().forEach((name, count) -> counts.merge(name, count, Integer::sum));
         }
-        counts.values().removeIf(count -> count <= 0);
         return counts;
     }
 

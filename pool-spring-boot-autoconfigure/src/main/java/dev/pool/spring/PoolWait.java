@@ -3,6 +3,7 @@ package dev.pool.spring;
 import static dev.pool.core.settings.SettingText.quote;
 
 import dev.pool.core.PoolExecutor;
+import dev.pool.core.starter.Internals;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.RunningTask;
 import java.time.Duration;
@@ -50,6 +51,7 @@ final class PoolWait {
 
     /** Interrupts the endless tasks, and limits the depth of follow-ups. */
     void beginDrain() {
+        pool.executors().forEach(executor -> Internals.of(executor).beginDrain());
         endlessInterrupted = true;
     }
 
@@ -64,7 +66,7 @@ final class PoolWait {
 
     /** An endless task is waited for only in the moment after its interrupt. */
     private boolean isIgnored(RunningTask task) {
-        return Idleness.isEndless(task)
+        return task.endless()
                 ? !endlessInterrupted || waited.compareTo(ShutdownLimits.GRACE) >= 0
                 : Idleness.waitsForCaller(task);
     }
@@ -108,7 +110,7 @@ final class PoolWait {
     /** Points the task that has run throughout the wait, if there is one, to the mark for loops. */
     private String loopHint() {
         return running()
-                .filter(task -> task.runNanos() > waited.toNanos() && !Idleness.isEndless(task) && !isIgnored(task))
+                .filter(task -> task.runNanos() > waited.toNanos() && !task.endless() && !isIgnored(task))
                 .findFirst()
                 .map(task -> " If " + quote(task.name())
                         + " is a loop that runs until it is stopped, mark it @PoolTask(endless = true).")

@@ -83,7 +83,7 @@ public final class Pools implements SmartInitializingSingleton {
     }
 
     private static boolean isIgnored(RunningTask task) {
-        return Idleness.isEndless(task) || task.thread() == Thread.currentThread();
+        return task.endless() || task.thread() == Thread.currentThread();
     }
 
     private IllegalStateException stillBusy(String why) {

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.TaskOptions;
+import dev.pool.core.stats.Outcome;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
@@ -97,16 +99,78 @@ class DrainTest {
             }
             AtomicInteger done = new AtomicInteger();
             Gate gate = Gate.on(pool);
-            relay(pool, mail, 5000, done);
+            for (int chain = 0; chain < 300; chain++) {
+                relay(pool, mail, 17, done);
+            }
             openWhenDraining(gate);
             context.close();
 
-            assertThat(done).hasValue(5000);
+            assertThat(done).hasValue(300 * 17);
             assertThat(pool.getThreadPoolExecutor().awaitTermination(20, SECONDS))
                     .isTrue();
             assertThatThrownBy(() -> mail.execute(() -> {}))
                     .isInstanceOf(TaskRejectedException.class)
                     .hasMessageContaining("shut down");
+        });
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void aTaskThatResubmitsItselfForEverIsRefusedAfterSixteenFollowUps(CapturedOutput log) {
+        app.withPropertyValues("pool.shutdown-timeout=1h", "pool.executors.mail.shutdown-timeout=1h")
+                .run(context -> {
+                    AtomicInteger done = new AtomicInteger();
+                    Gate gate = Gate.on(defaultPool(context));
+                    PoolTaskExecutor mail = Apps.pool(context, "mail");
+                    relay(defaultPool(context), mail, Integer.MAX_VALUE, done);
+                    openWhenDraining(gate);
+                    context.close();
+                    assertThat(done).hasValue(1 + 16);
+                    assertThat(mail.getThreadPoolExecutor().snapshot().count(Outcome.REJECTED))
+                            .isOne();
+                    assertThat(log.getAll()).doesNotContain("unfinished");
+                });
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void anEndlessTaskOutlivesAStopAndReturnsBeforeABeanIsDestroyed(CapturedOutput log) {
+        app.withPropertyValues("pool.shutdown-timeout=1h").run(context -> {
+            Gate loop = new Gate();
+            CompletableFuture<Boolean> closedFirst = new CompletableFuture<>();
+            defaultPool(context).execute(TaskOptions.NONE.endless(), () -> {
+                loop.run();
+                closedFirst.complete(Database.closed);
+            });
+            loop.awaitEntered();
+            context.getBean(Pools.class).awaitIdle(Duration.ofSeconds(20));
+            context.stop();
+            context.start();
+            assertThat(closedFirst).isNotDone();
+
+            Future<String> behind = defaultPool(context).submit(() -> "done");
+            context.close();
+            loop.awaitInterrupted();
+            assertThat(closedFirst).isCompletedWithValue(false);
+            assertThat(behind.get(0, SECONDS)).isEqualTo("done");
+            assertThat(log.getAll()).doesNotContain("unfinished");
+        });
+    }
+
+    @Test
+    void anEndlessTaskThatIgnoresItsInterruptDoesNotHoldTheShutdown() {
+        app.withPropertyValues("pool.shutdown-timeout=1h").run(context -> {
+            CompletableFuture<Void> started = new CompletableFuture<>();
+            Semaphore socket = new Semaphore(0);
+            defaultPool(context).execute(TaskOptions.NONE.endless(), () -> {
+                started.complete(null);
+                socket.acquireUninterruptibly();
+            });
+            started.get();
+            PoolExecutor pool = defaultPool(context).getThreadPoolExecutor();
+            context.close();
+            assertThat(pool.isTerminating()).isTrue();
+            socket.release();
         });
     }
 

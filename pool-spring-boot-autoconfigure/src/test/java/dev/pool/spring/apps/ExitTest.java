@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pool.spring.autoconfigure.PoolAutoConfiguration;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,8 +31,12 @@ class ExitTest {
             AsyncTaskExecutor jobs = context.getBean("jobs", AsyncTaskExecutor.class);
             jobs.submit(() -> {
                 closing.await();
-                Thread.sleep(100); // The work.
-                System.out.println("the other task finished");
+                while (Logger.getLogger("").getHandlers().length > 0) {
+                    Thread.onSpinWait(); // Until the JDK's own shutdown hook has taken its logging down.
+                }
+                jobs.execute(() -> {
+                    throw new IllegalStateException("the follow-up failed");
+                });
                 return null;
             });
             jobs.execute(() -> System.exit(7));
@@ -39,10 +44,10 @@ class ExitTest {
     }
 
     @Test
-    void theOtherTasksFinishAndTheJvmExits(@TempDir Path folder) throws Exception {
+    void theOtherTasksRunAndTheirFailuresAreStillLogged(@TempDir Path folder) throws Exception {
         try (ChildJvm app = new ChildJvm(folder, ChildJvm.CLASSPATH, App.class.getName())) {
             assertThat(app.awaitExit()).isEqualTo(7);
-            assertThat(app.output()).contains("the other task finished").doesNotContain("unfinished");
+            assertThat(app.output()).contains("WARN", "the follow-up failed").doesNotContain("unfinished");
         }
     }
 }
