@@ -80,6 +80,12 @@
       <artifactId>context-propagation</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- To join applications' test slices. -->
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-test</artifactId>
+      <optional>true</optional>
+    </dependency>
     <!-- For the live page's CSRF token. -->
     <dependency>
       <groupId>org.springframework.security</groupId>

@@ -64,7 +64,12 @@ class StackedPool extends PoolExecutor {
     public void setRejectedExecutionHandler(RejectedExecutionHandler handler) {
         synchronized (stack) {
             super.setRejectedExecutionHandler(handler);
-            stack.noteSet(Setting.REJECTION_POLICY, settings().rejectionPolicy());
+            // One of the JDK's handlers is taken as a policy. Any other is kept, and excludes one.
+            if (getRejectedExecutionHandler() == handler) {
+                stack.unset(Setting.REJECTION_POLICY);
+            } else {
+                stack.noteSet(Setting.REJECTION_POLICY, settings().rejectionPolicy());
+            }
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.pool.spring.autoconfigure;
 
-import dev.pool.spring.DrainRegistrar;
 import dev.pool.spring.PoolCustomizer;
 import dev.pool.spring.Pools;
 import dev.pool.spring.async.AsyncMethodsPostProcessor;
@@ -29,8 +28,8 @@ public final class PoolAutoConfiguration {
     PoolAutoConfiguration() {}
 
     @Bean
-    static PoolRegistrar poolTaskExecutorRegistrar(Environment environment) {
-        return new PoolRegistrar(environment);
+    static PoolRegistrar poolTaskExecutorRegistrar(ConfigurableApplicationContext context) {
+        return new PoolRegistrar(context);
     }
 
     @Bean
@@ -54,8 +53,9 @@ public final class PoolAutoConfiguration {
     }
 
     @Bean
-    UnusedKeysCheck poolUnusedKeysCheck(ConfigurableListableBeanFactory beans, SettingsStacks stacks) {
-        return new UnusedKeysCheck(beans, stacks);
+    UnusedKeysCheck poolUnusedKeysCheck(
+            ConfigurableListableBeanFactory beans, SettingsStacks stacks, Environment environment) {
+        return new UnusedKeysCheck(beans, stacks, environment);
     }
 
     @Bean
@@ -63,11 +63,6 @@ public final class PoolAutoConfiguration {
     RefreshListener poolTaskExecutorRefresh(
             Environment environment, ConfigurableListableBeanFactory beans, SettingsStacks stacks) {
         return new RefreshListener(stacks, () -> PoolConfiguration.bind(environment, beans));
-    }
-
-    @Bean
-    static DrainRegistrar poolTaskExecutorDrainRegistrar(ConfigurableApplicationContext context) {
-        return new DrainRegistrar(context);
     }
 
     @Bean

@@ -4,6 +4,7 @@ import static dev.pool.core.settings.SettingText.quote;
 import static dev.pool.spring.properties.PoolProperties.DEFAULT_POOL;
 
 import dev.pool.spring.PoolTaskExecutor;
+import dev.pool.spring.Pools;
 import dev.pool.spring.properties.ConfiguredPool;
 import dev.pool.spring.properties.PoolConfiguration;
 import dev.pool.spring.properties.PoolConfigurationException;
@@ -19,6 +20,7 @@ import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.task.ThreadPoolTaskExecutorBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
 import org.springframework.core.task.TaskExecutor;
@@ -35,10 +37,12 @@ final class PoolRegistrar implements BeanFactoryPostProcessor, Ordered {
     /** The name under which Spring looks for an executor when several beans have the type. */
     private static final String ALIAS = "taskExecutor";
 
+    private final ConfigurableApplicationContext context;
     private final Environment environment;
 
-    PoolRegistrar(Environment environment) {
-        this.environment = environment;
+    PoolRegistrar(ConfigurableApplicationContext context) {
+        this.context = context;
+        this.environment = context.getEnvironment();
     }
 
     @Override
@@ -64,6 +68,8 @@ final class PoolRegistrar implements BeanFactoryPostProcessor, Ordered {
         beans.addBeanPostProcessor(tracker);
         beans.registerDisposableBean(PoolOwner.Tracker.class.getName(), tracker);
         destroyPoolsLast(beans);
+        // Starts the context's list of pools: one that is no bean must find it, and it must outlive the other beans.
+        Pools unused = new Pools(context);
     }
 
     /**

@@ -3,17 +3,25 @@ package dev.pool.spring.autoconfigure;
 import static dev.pool.core.settings.SettingText.quote;
 import static dev.pool.spring.properties.PoolProperties.DEFAULT_POOL;
 
+import dev.pool.core.settings.Setting;
 import dev.pool.spring.properties.ConfiguredPool;
 import dev.pool.spring.properties.Entry;
 import dev.pool.spring.properties.PoolConfiguration;
+import dev.pool.spring.properties.PoolProperties;
+import dev.pool.spring.tuning.Baseline;
+import dev.pool.spring.tuning.Layer;
+import dev.pool.spring.tuning.SettingsStack;
 import dev.pool.spring.tuning.SettingsStacks;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.aot.AotDetector;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.env.Environment;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.util.ClassUtils;
@@ -27,8 +35,10 @@ final class UnusedKeysCheck implements SmartInitializingSingleton {
 
     private final ConfigurableListableBeanFactory beans;
     private final SettingsStacks stacks;
+    private final boolean slice;
 
-    UnusedKeysCheck(ConfigurableListableBeanFactory beans, SettingsStacks stacks) {
+    UnusedKeysCheck(ConfigurableListableBeanFactory beans, SettingsStacks stacks, Environment environment) {
+        this.slice = PoolProperties.isSlice(environment);
         this.beans = beans;
         this.stacks = stacks;
     }
@@ -36,7 +46,7 @@ final class UnusedKeysCheck implements SmartInitializingSingleton {
     @Override
     public void afterSingletonsInstantiated() {
         PoolConfiguration configuration = stacks.configuration();
-        if (!configuration.properties().enabled()) {
+        if (slice || !configuration.properties().enabled()) {
             return;
         }
         checkDefault(configuration);
@@ -64,12 +74,25 @@ final class UnusedKeysCheck implements SmartInitializingSingleton {
         } else if (!exists) {
             log.info("There is no default pool, because " + whyNoDefaultPool()
                     + ". Plain @Async runs where it did before.");
+        } else if (isVirtualByBoot() && !isBypassed()) {
+            Map<Setting, Entry> idle = new TreeMap<>(pool.entries());
+            idle.keySet().retainAll(Baseline.FOR_IDLE_THREADS);
+            warn(
+                    new ConfiguredPool(pool.name(), pool.keyPrefix(), idle),
+                    "Boot's virtual threads are on, and none of those is ever idle",
+                    " For platform threads, set pool.virtual-threads=false.");
         } else if (asked && isBypassed()) {
             warn(
                     pool,
                     "the application's AsyncConfigurer chooses the executor, and no bean injects the default pool",
                     "");
         }
+    }
+
+    private boolean isVirtualByBoot() {
+        SettingsStack stack = stacks.get(DEFAULT_POOL);
+        return stack.layerOf(Setting.VIRTUAL_THREADS) == Layer.BOOT
+                && stack.planned(Setting.VIRTUAL_THREADS).equals(true);
     }
 
     private String whyNoDefaultPool() {

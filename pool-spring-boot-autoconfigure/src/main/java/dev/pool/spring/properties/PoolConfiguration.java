@@ -1,6 +1,7 @@
 package dev.pool.spring.properties;
 
 import static dev.pool.spring.properties.PoolProperties.DEFAULT_POOL;
+import static dev.pool.spring.properties.PoolProperties.SCHEDULER;
 
 import dev.pool.core.settings.Setting;
 import java.time.Duration;
@@ -29,6 +30,7 @@ public final class PoolConfiguration {
     private final Sources sources;
     private final PoolProperties properties;
     private final ConfiguredPool defaultPool;
+    private final ConfiguredPool scheduler;
     private final Value phaseTimeout;
     private @Nullable String foreignValue;
 
@@ -45,6 +47,8 @@ public final class PoolConfiguration {
                 new ConfiguredPool(name, PoolProperties.keyPrefix(name), binder.entriesUnder(prefix))));
         ConfiguredPool direct = new ConfiguredPool(DEFAULT_POOL, "pool.", binder.entriesUnder(Spellings.ROOT));
         defaultPool = binder.hasUnknownKeys() ? unlessForeign(direct) : direct;
+        scheduler = new ConfiguredPool(
+                SCHEDULER, "pool.scheduler.", binder.entriesUnder(Spellings.ROOT.append("scheduler")));
         Value phase = sources.read("spring.lifecycle.timeout-per-shutdown-phase", Duration.class);
         phaseTimeout = phase == null || ((Duration) phase.value()).isNegative() ? BOOTS_PHASE_TIMEOUT : phase;
     }
@@ -87,6 +91,11 @@ public final class PoolConfiguration {
         return List.copyOf(named.values());
     }
 
+    /** {@return the keys under <code>pool.scheduler</code>, of which there may be none} */
+    public ConfiguredPool scheduler() {
+        return scheduler;
+    }
+
     /**
      * Says whether a key, if only a blank one, mentions a pool.
      *
@@ -106,6 +115,9 @@ public final class PoolConfiguration {
     public ConfiguredPool pool(String name) {
         if (name.equals(DEFAULT_POOL)) {
             return defaultPool;
+        }
+        if (name.equals(SCHEDULER) && !scheduler.entries().isEmpty()) {
+            return scheduler;
         }
         ConfiguredPool pool = named.get(Spellings.fold(name));
         return pool != null ? new ConfiguredPool(name, pool.keyPrefix(), pool.entries()) : ConfiguredPool.empty(name);

@@ -3,7 +3,9 @@ package dev.pool.spring.properties;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.core.env.Environment;
 
@@ -15,16 +17,21 @@ import org.springframework.core.env.Environment;
  * @param watchOthers Whether to watch the executors that are not pools.
  * @param executors Named pools, each a bean of that name. Each takes the default pool's keys and inherits none of its
  *     values.
+ * @param scheduler The keys of the bean taskScheduler. Any of them makes that bean a pool.
  */
 @ConfigurationProperties("pool")
 public record PoolProperties(
         @DefaultValue("true") boolean enabled,
         @DefaultValue("false") boolean ignoreUnknownKeys,
         @DefaultValue("true") boolean watchOthers,
-        @Nullable Map<String, PoolKeys> executors) {
+        @Nullable Map<String, PoolKeys> executors,
+        @NestedConfigurationProperty @Nullable PoolKeys scheduler) {
 
     /** The name of the default pool, and of its bean. */
     public static final String DEFAULT_POOL = "applicationTaskExecutor";
+
+    /** The name of the scheduler's pool, and of its bean. */
+    public static final String SCHEDULER = "taskScheduler";
 
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\w-]+");
 
@@ -48,6 +55,16 @@ public record PoolProperties(
      */
     public static boolean watchesOthers(Environment environment) {
         return Sources.of(environment).isOnByDefault("pool.watch-others");
+    }
+
+    /**
+     * Says whether this is a test slice, which leaves out most of the application's beans on purpose.
+     *
+     * @param environment the application's
+     * @return whether Boot's full auto-configuration has been turned off
+     */
+    public static boolean isSlice(Environment environment) {
+        return !environment.getProperty(EnableAutoConfiguration.ENABLED_OVERRIDE_PROPERTY, Boolean.class, true);
     }
 
     /**

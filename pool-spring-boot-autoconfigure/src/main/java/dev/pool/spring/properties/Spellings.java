@@ -104,7 +104,8 @@ final class Spellings implements IterableConfigurationPropertySource {
                 .toList();
         boolean named = fold(words.get(0)).equals("executors");
         List<String> path = variable ? regroup(words, named) : words;
-        String word = String.join(".", path.subList(Math.min(path.size(), named ? 2 : 0), path.size()));
+        int heading = named ? 2 : fold(path.get(0)).equals("scheduler") ? 1 : 0;
+        String word = String.join(".", path.subList(Math.min(path.size(), heading), path.size()));
         Setting setting = named ? Setting.find(word).orElse(null) : null;
         ConfigurationPropertyName key = setting != null
                 ? prefixOf(path.get(1), setting, entry, variable).append(setting.key())
@@ -132,7 +133,7 @@ final class Spellings implements IterableConfigurationPropertySource {
         path.add(String.join("-", words.subList(start, split)));
         path.add(String.join("-", words.subList(split, words.size())));
         path.removeIf(String::isEmpty);
-        return path;
+        return path.isEmpty() ? words : path;
     }
 
     /** The weakest file's spelling names the pool: that is the one which declares it, and others override it. */

@@ -3,7 +3,9 @@ package dev.pool.spring.tuning;
 import static dev.pool.core.settings.Setting.ALLOW_CORE_THREAD_TIMEOUT;
 import static dev.pool.core.settings.Setting.CORE_SIZE;
 import static dev.pool.core.settings.Setting.GROWTH;
+import static dev.pool.core.settings.Setting.KEEP_ALIVE;
 import static dev.pool.core.settings.Setting.MAX_SIZE;
+import static dev.pool.core.settings.Setting.PRESTART;
 import static dev.pool.core.settings.Setting.QUEUE_CAPACITY;
 import static dev.pool.core.settings.Setting.QUEUE_TYPE;
 import static dev.pool.core.settings.Setting.THREAD_NAME_PREFIX;
@@ -25,6 +27,9 @@ public enum Baseline {
     BOOT_THREAD_PER_TASK,
     /** A {@code ThreadPoolTaskExecutor} that the application has made. */
     SPRING;
+
+    /** The settings that mean nothing on virtual threads, of which none is ever idle. */
+    public static final Set<Setting> FOR_IDLE_THREADS = Set.of(KEEP_ALIVE, PRESTART, ALLOW_CORE_THREAD_TIMEOUT);
 
     /** The most that a pool can have. */
     private static final int VIRTUAL_THREADS_LIMIT = 1_000_000;
@@ -52,7 +57,7 @@ public enum Baseline {
         switch (this) {
             case POOL -> {}
             case BOOT_POOL -> values.putIfAbsent(THREAD_NAME_PREFIX, "task-");
-            case BOOT_THREAD_PER_TASK -> completeThreadPerTask(values, virtual);
+            case BOOT_THREAD_PER_TASK -> completeThreadPerTask(values, virtual, layers);
             case SPRING -> completeAsSpring(values, virtual);
         }
     }
@@ -65,9 +70,13 @@ public enum Baseline {
         return growsQueueFirst(values) || values.get(GROWTH) == Growth.THREADS_FIRST;
     }
 
-    private static void completeThreadPerTask(Map<Setting, Object> values, boolean virtual) {
+    private static void completeThreadPerTask(Map<Setting, Object> values, boolean virtual, Layers layers) {
         if (virtual && hasFixedSizes(values)) {
             values.putIfAbsent(MAX_SIZE, VIRTUAL_THREADS_LIMIT);
+        }
+        // Boot ignores its own such keys too, so that one file serves with its virtual threads on and off.
+        if (layers.layerOf(VIRTUAL_THREADS) == Layer.BOOT && virtual) {
+            values.keySet().removeAll(FOR_IDLE_THREADS);
         }
     }
 

@@ -101,6 +101,16 @@ public final class SettingsStack {
     }
 
     /**
+     * Takes back what setters have said of a setting.
+     *
+     * @param setting which one
+     */
+    public synchronized void unset(Setting setting) {
+        layers.at(Layer.SETTER).remove(setting);
+        layers.at(Layer.RUNTIME).remove(setting);
+    }
+
+    /**
      * Works out one value as the next pool would have it, but for the customizers.
      *
      * @param setting which one
@@ -167,10 +177,11 @@ public final class SettingsStack {
             put(Layer.SETTER, setting, value);
             return;
         }
+        int floor = Objects.requireNonNull(resolved).maxSize();
         pool.retune(now -> {
             Map<Setting, Object> changes = new EnumMap<>(Map.of(setting, value));
             if (setting == Setting.CORE_SIZE && !hasMaximum(layers)) {
-                changes.put(Setting.MAX_SIZE, Math.max(now.maxSize(), (int) value));
+                changes.put(Setting.MAX_SIZE, Math.max(floor, (int) value));
             }
             return now.with(changes);
         });

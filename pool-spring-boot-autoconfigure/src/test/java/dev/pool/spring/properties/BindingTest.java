@@ -135,6 +135,30 @@ class BindingTest {
     }
 
     @Test
+    void theSchedulerHasAPoolsKeysInEverySpelling() throws IOException {
+        PoolConfiguration bound = bind(
+                variables("POOL_SCHEDULER_CORE_SIZE=5", "POOL_SCHEDULER_KEEPALIVE=7s", "POOL_SCHEDULER=other"),
+                yaml("pool.scheduler: {core-size: 2, maxSize: 9}"));
+        assertThat(values(bound, "taskScheduler"))
+                .isEqualTo(
+                        Map.of(Setting.CORE_SIZE, 5, Setting.MAX_SIZE, 9, Setting.KEEP_ALIVE, Duration.ofSeconds(7)));
+        assertThat(values(bound, "applicationTaskExecutor")).isEmpty();
+        assertThatThrownBy(() -> bind(yaml("pool.scheduler.core-sise: 2"))).hasMessageContaining("mean core-size?");
+    }
+
+    @Test
+    void theStartersOwnKeysAreReadInEverySpelling() throws IOException {
+        assertThat(bind(variables("POOL_IGNORE_UNKNOWN_KEYS=yes", "POOL_WATCHOTHERS=off", "POOL=other"))
+                        .properties())
+                .returns(true, PoolProperties::ignoreUnknownKeys)
+                .returns(false, PoolProperties::watchOthers);
+        assertThat(bind(properties("pool.watchOthers=\npool.ignore_unknown_keys = TRUE \n"))
+                        .properties())
+                .returns(true, PoolProperties::ignoreUnknownKeys)
+                .returns(true, PoolProperties::watchOthers);
+    }
+
+    @Test
     void aHeadingWithNothingUnderItMakesNoPool() throws IOException {
         assertThat(bind(yaml("pool:\n  executors:\n    mail:\n")).named()).isEmpty();
         assertThat(bind(yaml("pool:\n  executors:\n")).named()).isEmpty();
@@ -173,6 +197,10 @@ class BindingTest {
             pool.rejection-policy=drop | pool.rejection-policy = 'drop' | abort, caller-runs, discard, discard-oldest, block.
             pool.queue-type=custom | pool.queue-type = 'custom' | Use fifo
             pool.prestart=maybe | neither true nor false | Use true or false
+            pool.ignore-unknown-keys=ture | pool.ignore-unknown-keys = 'ture' | Use true or false
+            pool.executors=4 | 'pool.executors' | the keys are
+            pool.max-size.upper=4 | 'pool.max-size.upper' | application's own
+            pool.executors.mail.max-size[0]=4 | 'pool.executors.mail.max-size.0' | application's own
             pool.enabled=flase | pool.enabled = 'flase' | Use true or false
             pool.queue-type=priority pool.rejection-policy=DISCARD_OLDEST | = 'DISCARD_OLDEST' | Use another rejection-policy
             pool.queue-type=array pool.queue-capacity=2000000000 | allocated in full | Lower queue-capacity
