@@ -120,7 +120,7 @@ final class ScaleScenarios {
     }
 
     /** Ten times the tasks would cost a hundred times as much if the work were quadratic. */
-    private static void linear(String what, int tasks, IntToLongFunction cost) {
+    static void linear(String what, int tasks, IntToLongFunction cost) {
         long tenth = cost.applyAsLong(tasks / 10);
         long whole = cost.applyAsLong(tasks);
         System.out.printf(
@@ -133,7 +133,7 @@ final class ScaleScenarios {
         return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 
-    private static long processorTime(Runnable work) {
+    static long processorTime(Runnable work) {
         long start = processorTime();
         work.run();
         return processorTime() - start;
@@ -157,7 +157,7 @@ final class ScaleScenarios {
         });
     }
 
-    /** A look at the queue takes the held task out of its slot, which must not then keep all later slots alive. */
+    /** A task that waits for its key must not keep all later slots alive. */
     private static long churnBesideAHeldTask(PoolExecutor pool, TaskOptions keyed, int tasks) {
         long before = liveBytes();
         IntStream.range(0, 300).forEach(i -> pool.submit(() -> i).cancel(false));
@@ -176,7 +176,7 @@ final class ScaleScenarios {
     }
 
     /** The work must leave the queue empty, and its memory free while the pool still runs. */
-    private static long behindAStuckTask(
+    static long behindAStuckTask(
             QueueType type, TaskOptions options, BiFunction<PoolExecutor, Gate, Long> work) {
         PoolExecutor pool = PoolExecutor.builder("backlog")
                 .coreSize(1)

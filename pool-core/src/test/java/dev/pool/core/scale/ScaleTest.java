@@ -1,5 +1,8 @@
 package dev.pool.core.scale;
 
+import java.util.List;
+import dev.pool.core.testing.ChildJvm;
+import org.junit.jupiter.api.Tag;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,34 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs each of the {@link ScaleScenarios} in a JVM of its own, which is small and holds nothing else. */
 class ScaleTest {
-    @TempDir
-    Path directory;
-
-    private void run(String option, String scenario, long size) throws IOException, InterruptedException {
-        Path output = directory.resolve("output");
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        option,
-                        "-XX:+UseSerialGC",
-                        "-XX:MarkSweepDeadRatio=0", // Or a full collection may leave some garbage in place.
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+ExitOnOutOfMemoryError",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        ScaleScenarios.class.getName(),
-                        scenario,
-                        String.valueOf(size))
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            boolean ended = child.waitFor(5, MINUTES);
-            String said = Files.readString(output);
-            System.out.print(said);
-            assertThat(ended && child.exitValue() == 0).as(said).isTrue();
-        } finally {
-            child.destroyForcibly();
-        }
+    private static void run(String option, String scenario, long size) throws IOException, InterruptedException {
+        ChildJvm.run(List.of(option, "-XX:+ExitOnOutOfMemoryError"), ScaleScenarios.class, scenario, String.valueOf(size));
     }
 
     @Test
@@ -67,5 +44,11 @@ class ScaleTest {
     @ValueSource(ints = {1, 2})
     void spinningNeedsASecondProcessor(int processors) throws Exception {
         run("-XX:ActiveProcessorCount=" + processors, "spinning", processors);
+    }
+
+    @Test
+    @Tag("slow")
+    void noOperationCostsMoreThanItsJobAtTenTimesTheSize() throws Exception {
+        ChildJvm.run(List.of("-Xmx1g"), CostScenarios.class);
     }
 }

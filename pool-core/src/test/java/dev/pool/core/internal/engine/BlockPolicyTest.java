@@ -1,5 +1,7 @@
 package dev.pool.core.internal.engine;
 
+import java.util.concurrent.BlockingQueue;
+import java.lang.management.ManagementFactory;
 import static dev.pool.core.stats.Outcome.REJECTED;
 import static dev.pool.core.stats.Outcome.SUCCEEDED;
 import static dev.pool.core.testing.Waits.blocked;
@@ -162,5 +164,52 @@ class BlockPolicyTest extends PoolFixture {
         assertThatThrownBy(() -> pool.execute(NOTHING)).isSameAs(boom);
 
         assertOutcomes(pool, Map.of(REJECTED, 1));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FIFO", "PRIORITY"})
+    void aThreadThatDiesDoesNotWakeEverySubmitter(QueueType type) {
+        PoolExecutor pool = full(sized(1, 1).queueType(type).rejectionPolicy(RejectionPolicy.BLOCK), gate);
+        int count = 200;
+        List<Future<Long>> sleeps = Stream.generate(() -> Waits.blocked(() -> {
+                    pool.execute(this::explode);
+                    return timesThisThreadHasSlept();
+                }))
+                .limit(count)
+                .toList();
+
+        gate.open();
+
+        assertThat(sleeps.stream().mapToLong(Waits::resultOf).sum()).isLessThan(10L * count);
+    }
+
+    @SuppressWarnings("deprecation")
+    private static long timesThisThreadHasSlept() {
+        return ManagementFactory.getThreadMXBean()
+                .getThreadInfo(Thread.currentThread().getId())
+                .getWaitedCount();
+    }
+
+    /** As on virtual threads, no worker waits. The only one retires just before the submitter makes its offer. */
+    @Test
+    void aWorkerThatRetiresUnderAWaitingSubmitterIsReplacedAtOnce() {
+        @SuppressWarnings("serial")
+        BlockingQueue<Runnable> noRoom = new SynchronousQueue<>() {
+            @Override
+            public boolean offer(Runnable task, long timeout, TimeUnit unit) throws InterruptedException {
+                gate.open();
+                gate.thread().join();
+                boolean taken = super.offer(task, Waits.LIMIT.toSeconds(), TimeUnit.SECONDS);
+                events.add(taken);
+                return taken;
+            }
+        };
+        PoolExecutor pool =
+                build(sized(0, 1).keepAlive(Duration.ZERO).queue(noRoom).rejectionPolicy(RejectionPolicy.BLOCK));
+        pool.execute(gate);
+
+        pool.execute(NOTHING);
+
+        assertThat(events).containsExactly(true);
     }
 }

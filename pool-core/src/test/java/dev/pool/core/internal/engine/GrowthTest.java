@@ -1,5 +1,6 @@
 package dev.pool.core.internal.engine;
 
+import dev.pool.core.starter.Internals;
 import static dev.pool.core.testing.Waits.awaitParked;
 import static dev.pool.core.testing.Waits.eventually;
 import static dev.pool.core.testing.Waits.finish;
@@ -107,5 +108,24 @@ class GrowthTest extends PoolFixture {
         finish(pool);
 
         assertThat(events).containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void aTargetMovesTheSizeWithinTheSettingsAndLeavesThemAlone() {
+        PoolExecutor pool = build(sized(1, 4).queueCapacity(10));
+        Engine engine = Internals.of(pool).engine();
+        List<Gate> gates = Stream.generate(this::gate).limit(6).toList();
+        gates.forEach(pool::execute);
+
+        engine.limitTo(3);
+        eventually(() -> assertThat(pool.getActiveCount()).isEqualTo(3));
+        engine.limitTo(100);
+        eventually(() -> assertThat(pool.getActiveCount()).isEqualTo(4));
+        engine.limitTo(2);
+        gates.subList(0, 4).forEach(Gate::open);
+
+        eventually(() -> assertThat(pool.getPoolSize()).isEqualTo(2));
+        assertThat(gates).noneMatch(Gate::wasInterrupted);
+        assertThat(pool.getMaximumPoolSize()).isEqualTo(4);
     }
 }

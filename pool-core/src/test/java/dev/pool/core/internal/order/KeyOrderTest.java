@@ -1,5 +1,6 @@
 package dev.pool.core.internal.order;
 
+import java.util.concurrent.locks.LockSupport;
 import static dev.pool.core.stats.Outcome.CANCELLED;
 import static dev.pool.core.stats.Outcome.EXPIRED;
 import static dev.pool.core.stats.Outcome.FAILED;
@@ -366,5 +367,60 @@ class KeyOrderTest extends PoolFixture {
             resultOf(pool.submit(NOTHING));
             assertThat(held.cancel(false)).isTrue();
         }
+    }
+
+    @Test
+    void aHeldTaskKeepsItsPlaceByAgeOnceItsKeyIsFree() {
+        PoolExecutor pool = build(builder().coreSize(2));
+        Gate first = holdKey(pool);
+        pool.execute(KEY, () -> LockSupport.parkNanos(1_000_000));
+        pool.execute(KEY, note("held"));
+        occupy(pool);
+        pool.execute(note("younger"));
+
+        first.open();
+
+        eventually(() -> assertThat(events).containsExactly("held", "younger"));
+    }
+
+    @Test
+    void keysThatComeFreeTogetherGoOnOldestFirst() {
+        PoolExecutor pool = build(sized(4, 4));
+        List<Gate> holders = Stream.generate(this::gate).limit(3).toList();
+        for (int key = 0; key < 3; key++) {
+            pool.execute(KEY.withKey(key), holders.get(key));
+        }
+        List.of(1, 2, 0).forEach(key -> pool.execute(KEY.withKey(key), note(key)));
+        Gate last = occupy(pool);
+        pool.retune(now -> now.with(Map.of(Setting.CORE_SIZE, 1, Setting.MAX_SIZE, 1)));
+        holders.forEach(Gate::open);
+        eventually(() -> assertThat(pool.getPoolSize()).isOne());
+        pool.execute(note("younger"));
+
+        last.open();
+        finish(pool);
+
+        assertThat(events).containsExactly(1, 2, 0, "younger");
+    }
+
+    @Test
+    void aKeyMayChangeOnceItsOwnTaskHasEnded() {
+        PoolExecutor pool = build(builder().coreSize(3));
+        List<String> reused = new ArrayList<>(List.of("account"));
+        Gate first = gate();
+        Gate second = gate();
+        Future<?> ended = pool.submit(KEY.withKey(reused), first);
+        pool.execute(KEY.withKey(List.of("account")), second);
+        resultOf(pool.submit(NOTHING));
+        first.open();
+        resultOf(ended);
+        second.awaitEntered();
+        reused.clear();
+
+        pool.execute(KEY.withKey(List.of("account")), note("third"));
+        resultOf(pool.submit(NOTHING));
+
+        assertThat(pool.getQueue().size()).isOne();
+        assertThat(events).isEmpty();
     }
 }

@@ -1,5 +1,7 @@
 package dev.pool.core.internal.pool;
 
+import java.util.concurrent.TimeUnit;
+import static dev.pool.core.testing.Waits.finish;
 import static dev.pool.core.stats.Outcome.ABANDONED;
 import static dev.pool.core.stats.Outcome.CANCELLED;
 import static dev.pool.core.stats.Outcome.REJECTED;
@@ -131,5 +133,15 @@ class QueueViewTest extends PoolFixture {
         pool.getQueue().put(task);
 
         task.awaitEntered();
+    }
+
+    @Test
+    void aThreadThatWaitsToTakeATaskDoesNotKeepThePoolFromTerminating() {
+        PoolExecutor pool = build(oneThread());
+        Future<Runnable> taker = blocked(() -> pool.getQueue().poll(2, TimeUnit.MINUTES));
+
+        finish(pool);
+
+        assertThat(taker).isNotDone();
     }
 }

@@ -236,4 +236,40 @@ class CancellationTest extends PoolFixture {
 
         eventually(() -> assertThat(future).isCancelled());
     }
+
+    @Test
+    void byDefaultCancellingACompletableFutureLetsItsTaskFinishAndLogsALaterFailure() {
+        PoolExecutor pool = build(oneThread());
+        Gate gate = gate();
+        CompletableFuture<?> future = pool.submitCompletable(TaskOptions.named("save"), () -> {
+            gate.run();
+            return explode();
+        });
+        gate.awaitEntered();
+
+        assertThat(future.cancel(true)).isTrue();
+        gate.open();
+        finish(pool);
+
+        assertThat(gate.wasInterrupted()).isFalse();
+        assertOutcomes(pool, Map.of(CANCELLED, 1));
+        assertThat(log.causes()).containsExactly(boom);
+        assertThat(log.messages()).singleElement().asString().contains("'save'", "after it was cancelled");
+    }
+
+    @Test
+    void aPlainFutureThatFailsOfItsInterruptIsNotLogged() {
+        PoolExecutor pool = build(oneThread());
+        Gate gate = gate();
+        Future<?> future = pool.submit(() -> {
+            gate.run();
+            return explode();
+        });
+        gate.awaitEntered();
+
+        future.cancel(true);
+        finish(pool);
+
+        assertThat(log.messages()).isEmpty();
+    }
 }

@@ -1,5 +1,16 @@
 package dev.pool.core.internal.task;
 
+import dev.pool.core.PoolBuilder;
+import java.util.function.Consumer;
+import dev.pool.core.testing.Gate;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import static org.junit.jupiter.api.Named.named;
+import org.junit.jupiter.api.Named;
+import static dev.pool.core.stats.Outcome.CALLER_RAN;
 import static dev.pool.core.stats.Outcome.CANCELLED;
 import static dev.pool.core.stats.Outcome.FAILED;
 import static dev.pool.core.stats.Outcome.REJECTED;
@@ -122,5 +133,103 @@ class FailureTest extends PoolFixture {
         assertThatExceptionOfType(ClassCastException.class).isThrownBy(() -> pool.execute(NOTHING));
 
         assertOutcomes(pool, Map.of(REJECTED, 1));
+    }
+
+    static Stream<Named<Consumer<CompletableFuture<?>>>> readers() {
+        CompletableFuture<?> done = CompletableFuture.completedFuture(1);
+        return Stream.of(
+                named("exceptionNow", future -> assertThat(((TaskFuture<?>) future).exceptionNow()).isNotNull()),
+                named("allOf and get", future -> failureOf(CompletableFuture.allOf(future, done))),
+                named("allOf and join", future -> assertThatThrownBy(CompletableFuture.allOf(future)::join).cause()),
+                named("anyOf", future -> failureOf(CompletableFuture.anyOf(future, new CompletableFuture<>()))),
+                named("thenCombine", future -> done.thenCombine(future, (left, right) -> left)),
+                named("thenCompose", future -> done.thenCompose(any -> future)),
+                named("getNow", future -> assertThatThrownBy(() -> future.getNow(null))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("readers")
+    void aFailureThatIsReadAfterwardsIsNotLogged(Consumer<CompletableFuture<?>> reader) {
+        PoolExecutor pool = build(oneThread());
+        CompletableFuture<?> failed = pool.submitCompletable(TaskOptions.NONE, () -> explode());
+        occupy(pool).open();
+        Gate gate = occupy(pool);
+        CompletableFuture<?> expired = pool.submitCompletable(TaskOptions.NONE.withQueueTimeout(BRIEF), NOTHING);
+        eventually(() -> assertThat(expired).isDone());
+
+        reader.accept(failed);
+        reader.accept(expired);
+        gate.open();
+        finish(pool);
+
+        assertThat(log.messages()).isEmpty();
+    }
+
+    @Test
+    void aLateReaderGetsTheJdksOwnWrapper() {
+        PoolExecutor pool = build(oneThread());
+        CompletableFuture<?> failed = pool.submitCompletable(TaskOptions.NONE, () -> explode());
+        occupy(pool);
+
+        assertThat(resultOf(failed.<Throwable>handle((result, failure) -> failure)))
+                .isExactlyInstanceOf(CompletionException.class)
+                .hasCause(boom);
+    }
+
+    @Test
+    void anExceptionWhoseMessageThrowsAnErrorStillReachesLaterStagesAndTheLog() {
+        PoolExecutor pool = build(oneThread());
+        @SuppressWarnings("serial")
+        Exception unprintable = new Exception() {
+            @Override
+            public String getMessage() {
+                throw new AssertionError();
+            }
+        };
+        Callable<?> failing = () -> {
+            throw unprintable;
+        };
+        Gate gate = occupy(pool);
+        CompletableFuture<Boolean> later = pool.submitCompletable(TaskOptions.NONE, failing)
+                .thenApply(result -> result)
+                .handle((result, failure) -> failure.getCause() == unprintable);
+        pool.submit(failing);
+        pool.execute(new FutureTask<>(failing));
+
+        gate.open();
+
+        assertThat(resultOf(later)).isTrue();
+        assertThat(resultOf(pool.submit(Thread::currentThread)).getName()).isEqualTo(name + "-1");
+        finish(pool);
+        assertOutcomes(pool, Map.of(FAILED, 3, SUCCEEDED, 2));
+        assertThat(log.messages()).singleElement().asString().contains("nobody has read");
+    }
+
+    @Test
+    void aTaskThatRunsOnAWorkerAsItsCallerDoesNotMarkTheWorkersOwnAsFailed() {
+        PoolBuilder inline = PoolExecutor.builder(name + "-inline");
+        Internals.of(inline).runInline();
+        PoolExecutor inner = build(inline);
+        PoolExecutor pool = build(oneThread());
+
+        pool.execute(() -> inner.execute(Internals::markFailed));
+
+        assertOutcomes(pool, Map.of(SUCCEEDED, 1));
+        assertOutcomes(inner, Map.of(CALLER_RAN, 1));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void anOutOfMemoryErrorIsReportedAndCostsNoThread(Kind kind) {
+        PoolExecutor pool = pool(kind, 1, 1, 10);
+        Thread worker = resultOf(pool.submit(Thread::currentThread));
+        Error error = new OutOfMemoryError();
+
+        pool.execute(() -> {
+            throw error;
+        });
+
+        assertThat(resultOf(pool.submit(Thread::currentThread))).isSameAs(worker);
+        assertThat(uncaught).containsExactly(error);
     }
 }

@@ -1,5 +1,7 @@
 package dev.pool.core.internal.task;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.pool.core.stats.Outcome.CALLER_RAN;
 import static dev.pool.core.stats.Outcome.DISCARDED;
 import static dev.pool.core.stats.Outcome.REJECTED;
@@ -230,5 +232,65 @@ class RejectionTest extends PoolFixture {
 
         assertThat(resultOf(resultOf(submitter))).isEqualTo("ran");
         assertOutcomes(pool, Map.of(SUCCEEDED, 3));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTaskThatTheHandlerQueuesAgainIsOneSubmissionAndKeepsItsName(boolean withFuture) {
+        RejectedExecutionHandler handler = (task, from) -> {
+            assertThat(from.getQueue().offer(task)).isFalse();
+            gate.open();
+            assertDoesNotThrow(() -> from.getQueue().put(task));
+        };
+        PoolExecutor pool = full(builder().rejectionHandler(handler), gate);
+
+        if (withFuture) {
+            pool.submit(TaskOptions.named("mail"), NOTHING);
+        } else {
+            pool.execute(TaskOptions.named("mail"), NOTHING);
+        }
+
+        assertOutcomes(pool, Map.of(SUCCEEDED, 3));
+        assertThat(pool.snapshot().submitted()).isEqualTo(3);
+        assertThat(pool.snapshot().tasks())
+                .filteredOn(row -> row.name().equals("mail"))
+                .singleElement()
+                .satisfies(row -> assertThat(row.outcomes()).containsEntry(SUCCEEDED, 1L));
+    }
+
+    @Test
+    void aHandlerThatTriesAgainInVainCostsOneRejection() {
+        AtomicInteger tries = new AtomicInteger();
+        RejectedExecutionHandler handler = (task, from) -> {
+            if (!from.getQueue().offer(task) && tries.incrementAndGet() < 3) {
+                from.execute(task);
+            }
+        };
+        PoolExecutor pool = full(builder().rejectionHandler(handler), gate);
+
+        pool.execute(NOTHING);
+
+        assertThat(tries).hasValue(3);
+        assertOutcomes(pool, Map.of(REJECTED, 1));
+    }
+
+    @Test
+    void aDiscardedTasksRetryIsRejectedAndDiscardsNoOther() {
+        PoolExecutor pool = build(oneThread().queueCapacity(5).rejectionPolicy(RejectionPolicy.DISCARD_OLDEST));
+        Gate busy = occupy(pool);
+        for (int i = 0; i < 5; i++) {
+            pool.submitCompletable(TaskOptions.NONE, NOTHING).exceptionally(failure -> {
+                events.add(rejection(() -> pool.execute(NOTHING)).getMessage());
+                return null;
+            });
+        }
+
+        pool.execute(note("newest"));
+
+        assertOutcomes(pool, Map.of(DISCARDED, 1, REJECTED, 1));
+        assertThat(events).singleElement().asString().contains("callback of a discarded task");
+        busy.open();
+        finish(pool);
+        assertThat(events).endsWith("newest");
     }
 }

@@ -1,5 +1,10 @@
 package dev.pool.core.internal.task;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
+import static dev.pool.core.testing.Waits.finish;
 import static dev.pool.core.stats.Outcome.EXPIRED;
 import static dev.pool.core.stats.Outcome.SUCCEEDED;
 import static dev.pool.core.testing.Waits.awaitCollected;
@@ -227,5 +232,97 @@ class TimeoutTest extends PoolFixture {
 
         checks.forEach(Waits::resultOf);
         assertThat(patient).isNotDone();
+    }
+
+    @Test
+    void thePoolsQueueTimeoutSparesTasksWhoseWaiterItCannotTell() {
+        PoolExecutor pool = build(oneThread());
+        Gate gate = occupy(pool);
+        retune(pool, Setting.QUEUE_TIMEOUT, BRIEF);
+        pool.execute(note("plain"));
+        pool.submit(note("future that nobody reads"));
+        pool.execute(TaskOptions.named("with options"), note("dropped"));
+        pool.submitCompletable(TaskOptions.NONE, note("dropped too"));
+
+        assertOutcomes(pool, Map.of(EXPIRED, 2));
+        gate.open();
+        finish(pool);
+
+        assertThat(events).containsExactly("plain", "future that nobody reads");
+    }
+
+    @Test
+    void anOverdueFutureExpiresAsSoonAsSomebodyAsksForIt() throws InterruptedException {
+        PoolExecutor pool = build(oneThread());
+        occupy(pool);
+        retune(pool, Setting.QUEUE_TIMEOUT, BRIEF);
+        Future<?> polled = pool.submit(NOTHING);
+        failureOf(pool.submit(NOTHING));
+
+        eventually(() -> assertThat(polled.isDone()).isTrue());
+        assertThat(pool.invokeAll(List.<Callable<Integer>>of(() -> 1, () -> 2)))
+                .allSatisfy(future -> assertThat(failureOf(future)).isInstanceOf(TimeoutException.class));
+    }
+
+    @Test
+    void thePoolsRunTimeoutInterruptsAPlainTaskButNoEndlessOne() {
+        PoolExecutor pool = build(builder().coreSize(2).runTimeout(BRIEF));
+        Gate endless = gate();
+        pool.execute(TaskOptions.NONE.endless(), endless);
+        endless.awaitEntered();
+
+        occupy(pool).awaitInterrupt();
+
+        assertThat(endless.wasInterrupted()).isFalse();
+    }
+
+    @Test
+    void anInterruptThatBlocksHoldsUpNeitherItsOwnFutureNorAnyOtherTimeout() {
+        Gate closingAChannel = stubbornGate();
+        AtomicBoolean first = new AtomicBoolean(true);
+        PoolExecutor pool = build(builder().coreSize(2).threadFactory(body -> new Thread(body) {
+            @Override
+            public void interrupt() {
+                if (first.getAndSet(false)) {
+                    closingAChannel.run();
+                }
+                super.interrupt();
+            }
+        }));
+        PoolExecutor other = build(PoolExecutor.builder(name + "-other"));
+
+        Future<?> stalled = pool.submit(TaskOptions.NONE.withRunTimeout(Duration.ofMillis(300)), gate()::call);
+        closingAChannel.awaitEntered();
+
+        assertThat(failureOf(stalled)).isInstanceOf(TimeoutException.class);
+        for (PoolExecutor any : List.of(pool, other)) {
+            assertThat(failureOf(any.submit(HURRIED, gate()::call))).isInstanceOf(TimeoutException.class);
+            assertOutcomes(any, Map.of(EXPIRED, 1));
+        }
+    }
+
+    @Test
+    void callbacksThatBlockTakeABoundedNumberOfThreadsAndDelayNoOtherPool() {
+        PoolExecutor pool = build(oneThread());
+        PoolExecutor other = build(PoolExecutor.builder(name + "-other"));
+        occupy(pool);
+        Gate slow = gate();
+        Thread self = Thread.currentThread();
+        Set<Thread> used = ConcurrentHashMap.newKeySet();
+        TaskOptions soon = TaskOptions.NONE.withQueueTimeout(Duration.ofMillis(300));
+        for (int i = 0; i < 500; i++) {
+            pool.submitCompletable(soon, NOTHING).whenComplete((result, failure) -> {
+                if (Thread.currentThread() != self) {
+                    used.add(Thread.currentThread());
+                    slow.run();
+                }
+            });
+        }
+
+        eventually(() -> assertThat(used).hasSize(32));
+        assertThat(failureOf(other.submit(HURRIED, gate()::call))).isInstanceOf(TimeoutException.class);
+        assertThat(used).hasSize(32);
+        slow.open();
+        assertOutcomes(pool, Map.of(EXPIRED, 500));
     }
 }
