@@ -1,15 +1,16 @@
 package dev.pool.core;
 
-import java.util.concurrent.ExecutorService;
-import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.pool.core.testing.Waits.resultOf;
 import static dev.pool.core.testing.Waits.finish;
-import org.junit.jupiter.api.Test;
+import static dev.pool.core.testing.Waits.resultOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import org.junit.jupiter.api.Test;
 
 class ModuleTest {
     private static final String MODULE = "dev.pool.core";
@@ -17,8 +18,11 @@ class ModuleTest {
     private final ModuleFinder finder;
 
     ModuleTest() throws URISyntaxException {
-        finder = ModuleFinder.of(Path.of(
-                PoolExecutor.class.getProtectionDomain().getCodeSource().getLocation().toURI()));
+        finder = ModuleFinder.of(Path.of(PoolExecutor.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI()));
     }
 
     @Test

@@ -1,20 +1,21 @@
 package dev.pool.core;
 
-import java.util.TreeSet;
-import java.util.List;
-import java.lang.invoke.VarHandle;
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
+
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 
 /** A native image can reach a field through a handle only if the metadata lists its class. */
 class ReachabilityMetadataTest {
@@ -30,7 +31,8 @@ class ReachabilityMetadataTest {
                 if (field.getType() == VarHandle.class) {
                     assertThat(Modifier.isStatic(field.getModifiers())).isTrue();
                     field.setAccessible(true);
-                    Class<?> owner = ((VarHandle) field.get(null)).coordinateTypes().get(0);
+                    Class<?> owner =
+                            ((VarHandle) field.get(null)).coordinateTypes().get(0);
                     if (!owner.isArray()) {
                         needed.add(owner.getName());
                     }

@@ -1,34 +1,34 @@
 package dev.pool.core.scale;
 
+import static dev.pool.core.scale.ScaleScenarios.linear;
+import static dev.pool.core.scale.ScaleScenarios.processorTime;
+import static dev.pool.core.testing.Waits.awaitTerminated;
+import static dev.pool.core.testing.Waits.eventually;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pool.core.PoolBuilder;
-import dev.pool.core.testing.Log;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Collections;
+import dev.pool.core.PoolExecutor;
+import dev.pool.core.TaskOptions;
 import dev.pool.core.settings.QueueType;
 import dev.pool.core.settings.RejectionPolicy;
 import dev.pool.core.settings.Setting;
-import java.util.function.Consumer;
-import dev.pool.core.testing.Gate;
-import dev.pool.core.TaskOptions;
-import static java.util.concurrent.TimeUnit.SECONDS;
-import dev.pool.core.PoolExecutor;
-import java.util.concurrent.Callable;
-import java.util.Map;
 import dev.pool.core.stats.Outcome;
+import dev.pool.core.testing.Gate;
 import dev.pool.core.testing.Invariants;
-import java.util.concurrent.Future;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.pool.core.testing.Waits.eventually;
-import static dev.pool.core.testing.Waits.awaitTerminated;
-import static dev.pool.core.scale.ScaleScenarios.linear;
-import static dev.pool.core.scale.ScaleScenarios.processorTime;
-
+import dev.pool.core.testing.Log;
 import java.lang.management.ManagementFactory;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Operations that hold a lock or touch every task, each at a size and at a tenth of it. */
 final class CostScenarios {
-    private static final Runnable NOTHING = () -> {};
+    private static final Runnable NOTHING = PoolFixture.NOTHING;
     private static final TaskOptions KEYED = TaskOptions.NONE.withKey("key");
 
     /** Equal hashes, and no order. */
@@ -47,29 +47,47 @@ final class CostScenarios {
             failure.printStackTrace();
             Runtime.getRuntime().halt(1);
         });
-        linear("discard-oldest among held tasks", 200_000, count -> whileHeld(count, pool -> {
-            IntStream.range(0, count).forEach(i -> pool.execute(KEYED, NOTHING));
-            assertThat(pool.snapshot().count(Outcome.DISCARDED)).isEqualTo(count);
-        }));
-        linear("removing every other held task", 200_000, count -> whileHeld(count, pool -> {
-            AtomicInteger seen = new AtomicInteger();
-            pool.getQueue().removeIf(task -> seen.incrementAndGet() % 2 == 0);
-            assertThat(pool.getQueue().size()).isEqualTo(count / 2);
-        }));
+        linear(
+                "discard-oldest among held tasks",
+                200_000,
+                count -> whileHeld(count, pool -> {
+                    IntStream.range(0, count).forEach(i -> pool.execute(KEYED, NOTHING));
+                    assertThat(pool.snapshot().count(Outcome.DISCARDED)).isEqualTo(count);
+                }));
+        linear(
+                "removing every other held task",
+                200_000,
+                count -> whileHeld(count, pool -> {
+                    AtomicInteger seen = new AtomicInteger();
+                    pool.getQueue().removeIf(task -> seen.incrementAndGet() % 2 == 0);
+                    assertThat(pool.getQueue().size()).isEqualTo(count / 2);
+                }));
         linear("shutdownNow with held tasks", 200_000, count -> whileHeld(count, PoolExecutor::shutdownNow));
-        linear("a look at keys of equal hash", 100_000, count -> stuck(builder(count), pool -> {
-            IntStream.range(0, count).forEach(i -> pool.execute(KEYED.withKey(new Colliding(i)), NOTHING));
-            assertThat(pool.getQueue().toArray()).hasSize(count);
-            assertThat(pool.snapshot().queued()).isEqualTo(count);
-        }));
-        linear("growing past keys of equal hash", 100_000, count -> stuck(builder(count).maxSize(2), pool -> {
-            IntStream.rangeClosed(0, count).forEach(i -> pool.execute(KEYED.withKey((long) i << 32 | i), NOTHING));
-            assertThat(pool.getLargestPoolSize()).isEqualTo(2);
-        }));
+        linear(
+                "a look at keys of equal hash",
+                100_000,
+                count -> stuck(builder(count), pool -> {
+                    IntStream.range(0, count).forEach(i -> pool.execute(KEYED.withKey(new Colliding(i)), NOTHING));
+                    assertThat(pool.getQueue().toArray()).hasSize(count);
+                    assertThat(pool.snapshot().queued()).isEqualTo(count);
+                }));
+        linear(
+                "growing past keys of equal hash",
+                100_000,
+                count -> stuck(builder(count).maxSize(2), pool -> {
+                    IntStream.rangeClosed(0, count)
+                            .forEach(i -> pool.execute(KEYED.withKey((long) i << 32 | i), NOTHING));
+                    assertThat(pool.getLargestPoolSize()).isEqualTo(2);
+                }));
         linear("snapshots of as many priorities", 1_000_000, CostScenarios::snapshotsOfPriorities);
-        linear("invokeAll's timeout on a linked queue", 200_000, count -> stuck(
-                builder(count).queueType(QueueType.LINKED), pool -> timeOut(pool, count)));
-        linear("a forced shutdown of as many workers", 5_000, count -> shutdown(count, PoolExecutor::shutdownNowAndCancel));
+        linear(
+                "invokeAll's timeout on a linked queue",
+                200_000,
+                count -> stuck(builder(count).queueType(QueueType.LINKED), pool -> timeOut(pool, count)));
+        linear(
+                "a forced shutdown of as many workers",
+                5_000,
+                count -> shutdown(count, PoolExecutor::shutdownNowAndCancel));
         linear("a shutdown of as many workers", 5_000, count -> shutdown(count, PoolExecutor::shutdown));
     }
 
@@ -112,8 +130,12 @@ final class CostScenarios {
             IntStream.range(0, count).forEach(i -> pool.execute(TaskOptions.NONE.withPriority(i), NOTHING));
             assertThat(pool.getQueue().peek()).isNotNull();
         };
-        return stuck(builder(count).queueType(QueueType.PRIORITY), fill, pool -> IntStream.range(0, count / 1000)
-                .forEach(i -> assertThat(pool.snapshot().oldestWaitNanos()).isPositive()));
+        return stuck(
+                builder(count).queueType(QueueType.PRIORITY),
+                fill,
+                pool -> IntStream.range(0, count / 1000)
+                        .forEach(i ->
+                                assertThat(pool.snapshot().oldestWaitNanos()).isPositive()));
     }
 
     private static void timeOut(PoolExecutor pool, int count) {

@@ -1,29 +1,31 @@
 package dev.pool.core.scale;
 
-import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
-import dev.pool.core.testing.Log;
-import java.util.concurrent.TimeUnit;
-import dev.pool.core.settings.QueueType;
-import java.util.concurrent.TimeoutException;
-import dev.pool.core.testing.Waits;
-import java.util.Arrays;
-import dev.pool.core.testing.Gate;
-import dev.pool.core.TaskOptions;
-import dev.pool.core.TaskQueue;
-import dev.pool.core.PoolExecutor;
-import java.util.concurrent.locks.LockSupport;
-import static java.util.concurrent.TimeUnit.HOURS;
-import dev.pool.core.stats.Outcome;
-import dev.pool.core.testing.Invariants;
-import dev.pool.core.PoolListener;
-import java.util.concurrent.atomic.AtomicIntegerArray;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.Future;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.pool.core.testing.Waits.failureOf;
 import static dev.pool.core.testing.Waits.finish;
 import static dev.pool.core.testing.Waits.soon;
+import static java.util.concurrent.TimeUnit.HOURS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pool.core.PoolExecutor;
+import dev.pool.core.PoolListener;
+import dev.pool.core.TaskOptions;
+import dev.pool.core.TaskQueue;
+import dev.pool.core.settings.QueueType;
+import dev.pool.core.stats.Outcome;
+import dev.pool.core.testing.Gate;
+import dev.pool.core.testing.Invariants;
+import dev.pool.core.testing.Log;
+import dev.pool.core.testing.Waits;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
 /**
  * Fills the heap again and again while threads submit and cancel, and then checks that nothing was lost. Whatever this
  * class itself needs during that time, it allocates before.
@@ -175,7 +177,8 @@ final class FullHeapScenario {
         }
         finish(pool);
         Invariants.check(pool);
-        assertThat(kind.equals("constructor") || told.get() == pool.snapshot().submitted()).isTrue();
+        assertThat(kind.equals("constructor") || told.get() == pool.snapshot().submitted())
+                .isTrue();
         System.out.printf("%s: %d fills, %d submissions ran out of memory%n", kind, fills, errors);
     }
 }

@@ -1,11 +1,12 @@
 package dev.pool.core.scale;
 
-import java.util.List;
 import dev.pool.core.testing.ChildJvm;
-import org.junit.jupiter.api.Test;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class FullHeapTest {
     @Test
     void countsFuturesAndTimeoutsSurviveAFullHeap() throws Exception {

@@ -176,8 +176,7 @@ final class ScaleScenarios {
     }
 
     /** The work must leave the queue empty, and its memory free while the pool still runs. */
-    static long behindAStuckTask(
-            QueueType type, TaskOptions options, BiFunction<PoolExecutor, Gate, Long> work) {
+    static long behindAStuckTask(QueueType type, TaskOptions options, BiFunction<PoolExecutor, Gate, Long> work) {
         PoolExecutor pool = PoolExecutor.builder("backlog")
                 .coreSize(1)
                 .queueType(type)

@@ -1,23 +1,18 @@
 package dev.pool.core.scale;
 
-import java.util.List;
 import dev.pool.core.testing.ChildJvm;
-import org.junit.jupiter.api.Tag;
-import static java.util.concurrent.TimeUnit.MINUTES;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs each of the {@link ScaleScenarios} in a JVM of its own, which is small and holds nothing else. */
 class ScaleTest {
     private static void run(String option, String scenario, long size) throws IOException, InterruptedException {
-        ChildJvm.run(List.of(option, "-XX:+ExitOnOutOfMemoryError"), ScaleScenarios.class, scenario, String.valueOf(size));
+        ChildJvm.run(
+                List.of(option, "-XX:+ExitOnOutOfMemoryError"), ScaleScenarios.class, scenario, String.valueOf(size));
     }
 
     @Test

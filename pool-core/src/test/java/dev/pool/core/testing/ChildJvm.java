@@ -1,12 +1,13 @@
 package dev.pool.core.testing;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** Runs a program in a JVM of its own, which is small and holds nothing else, and fails unless it exits with 0. */
 public final class ChildJvm {

@@ -1,7 +1,5 @@
 package dev.pool.core.internal.engine;
 
-import java.util.concurrent.BlockingQueue;
-import java.lang.management.ManagementFactory;
 import static dev.pool.core.stats.Outcome.REJECTED;
 import static dev.pool.core.stats.Outcome.SUCCEEDED;
 import static dev.pool.core.testing.Waits.blocked;
@@ -18,9 +16,11 @@ import dev.pool.core.settings.Setting;
 import dev.pool.core.testing.Gate;
 import dev.pool.core.testing.PoolFixture;
 import dev.pool.core.testing.Waits;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;

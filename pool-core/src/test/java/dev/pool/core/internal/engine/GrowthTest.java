@@ -1,6 +1,5 @@
 package dev.pool.core.internal.engine;
 
-import dev.pool.core.starter.Internals;
 import static dev.pool.core.testing.Waits.awaitParked;
 import static dev.pool.core.testing.Waits.eventually;
 import static dev.pool.core.testing.Waits.finish;
@@ -14,6 +13,7 @@ import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.QueueType;
 import dev.pool.core.settings.Setting;
+import dev.pool.core.starter.Internals;
 import dev.pool.core.testing.Gate;
 import dev.pool.core.testing.PoolFixture;
 import java.util.List;

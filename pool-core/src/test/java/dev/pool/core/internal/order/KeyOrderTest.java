@@ -1,6 +1,5 @@
 package dev.pool.core.internal.order;
 
-import java.util.concurrent.locks.LockSupport;
 import static dev.pool.core.stats.Outcome.CANCELLED;
 import static dev.pool.core.stats.Outcome.EXPIRED;
 import static dev.pool.core.stats.Outcome.FAILED;
@@ -37,6 +36,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor.CallerRunsPolicy;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -1,21 +1,22 @@
 package dev.pool.core.internal.pool;
 
+import static dev.pool.core.stats.Outcome.CANCELLED;
+import static dev.pool.core.stats.Outcome.REJECTED;
+import static dev.pool.core.stats.Outcome.SUCCEEDED;
+import static dev.pool.core.testing.Waits.eventually;
+import static dev.pool.core.testing.Waits.resultOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pool.core.PoolExecutor;
+import dev.pool.core.TaskOptions;
+import dev.pool.core.starter.Internals;
+import dev.pool.core.stats.RunningTask;
+import dev.pool.core.testing.Gate;
 import dev.pool.core.testing.PoolFixture;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
-import dev.pool.core.stats.RunningTask;
-import dev.pool.core.starter.Internals;
-import dev.pool.core.testing.Gate;
-import dev.pool.core.TaskOptions;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.pool.core.testing.Waits.eventually;
-import static dev.pool.core.testing.Waits.resultOf;
 import org.junit.jupiter.api.Test;
-import static dev.pool.core.stats.Outcome.CANCELLED;
-import static dev.pool.core.stats.Outcome.REJECTED;
-import static dev.pool.core.stats.Outcome.SUCCEEDED;
 
 class DrainTest extends PoolFixture {
     private static final TaskOptions ENDLESS = TaskOptions.named("loop").endless();
@@ -68,8 +69,8 @@ class DrainTest extends PoolFixture {
     void aTaskThatStopsItsOwnPoolIsNeitherWaitedForNorInterrupted() {
         PoolExecutor pool = build(oneThread());
 
-        Future<List<Object>> seen = pool.submit(() ->
-                List.of(Internals.of(pool).isIdle(), pool.shutdownNowAndCancel(), Thread.interrupted()));
+        Future<List<Object>> seen = pool.submit(
+                () -> List.of(Internals.of(pool).isIdle(), pool.shutdownNowAndCancel(), Thread.interrupted()));
 
         assertThat(resultOf(seen)).containsExactly(true, Map.of(), false);
     }

@@ -1,12 +1,11 @@
 package dev.pool.core.internal.pool;
 
-import java.util.concurrent.TimeUnit;
-import static dev.pool.core.testing.Waits.finish;
 import static dev.pool.core.stats.Outcome.ABANDONED;
 import static dev.pool.core.stats.Outcome.CANCELLED;
 import static dev.pool.core.stats.Outcome.REJECTED;
 import static dev.pool.core.stats.Outcome.SUCCEEDED;
 import static dev.pool.core.testing.Waits.blocked;
+import static dev.pool.core.testing.Waits.finish;
 import static dev.pool.core.testing.Waits.resultOf;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;

@@ -1,16 +1,18 @@
 package dev.pool.core.internal.task;
 
-import dev.pool.core.PoolExecutor;
-import dev.pool.core.testing.PoolFixture;
+import static dev.pool.core.testing.Waits.finish;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pool.core.PoolBuilder;
+import dev.pool.core.PoolExecutor;
+import dev.pool.core.TaskOptions;
 import dev.pool.core.internal.context.ContextCarrier;
+import dev.pool.core.settings.RejectionPolicy;
 import dev.pool.core.starter.Internals;
 import dev.pool.core.testing.Gate;
-import dev.pool.core.settings.RejectionPolicy;
-import dev.pool.core.TaskOptions;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.pool.core.testing.Waits.finish;
+import dev.pool.core.testing.PoolFixture;
 import org.junit.jupiter.api.Test;
+
 class ContextCarrierTest extends PoolFixture {
     private static final ThreadLocal<Object> USER = new ThreadLocal<>();
 

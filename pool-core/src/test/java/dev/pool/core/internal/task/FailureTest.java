@@ -1,15 +1,5 @@
 package dev.pool.core.internal.task;
 
-import dev.pool.core.PoolBuilder;
-import java.util.function.Consumer;
-import dev.pool.core.testing.Gate;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import static org.junit.jupiter.api.Named.named;
-import org.junit.jupiter.api.Named;
 import static dev.pool.core.stats.Outcome.CALLER_RAN;
 import static dev.pool.core.stats.Outcome.CANCELLED;
 import static dev.pool.core.stats.Outcome.FAILED;
@@ -21,21 +11,31 @@ import static dev.pool.core.testing.Waits.finish;
 import static dev.pool.core.testing.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Named.named;
 
+import dev.pool.core.PoolBuilder;
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.TaskOptions;
 import dev.pool.core.starter.Internals;
+import dev.pool.core.testing.Gate;
 import dev.pool.core.testing.PoolFixture;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureTest extends PoolFixture {
@@ -138,9 +138,15 @@ class FailureTest extends PoolFixture {
     static Stream<Named<Consumer<CompletableFuture<?>>>> readers() {
         CompletableFuture<?> done = CompletableFuture.completedFuture(1);
         return Stream.of(
-                named("exceptionNow", future -> assertThat(((TaskFuture<?>) future).exceptionNow()).isNotNull()),
+                named(
+                        "exceptionNow",
+                        future -> assertThat(((TaskFuture<?>) future).exceptionNow())
+                                .isNotNull()),
                 named("allOf and get", future -> failureOf(CompletableFuture.allOf(future, done))),
-                named("allOf and join", future -> assertThatThrownBy(CompletableFuture.allOf(future)::join).cause()),
+                named(
+                        "allOf and join",
+                        future -> assertThatThrownBy(CompletableFuture.allOf(future)::join)
+                                .cause()),
                 named("anyOf", future -> failureOf(CompletableFuture.anyOf(future, new CompletableFuture<>()))),
                 named("thenCombine", future -> done.thenCombine(future, (left, right) -> left)),
                 named("thenCompose", future -> done.thenCompose(any -> future)),

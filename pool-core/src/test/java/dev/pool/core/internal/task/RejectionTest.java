@@ -1,7 +1,5 @@
 package dev.pool.core.internal.task;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.pool.core.stats.Outcome.CALLER_RAN;
 import static dev.pool.core.stats.Outcome.DISCARDED;
 import static dev.pool.core.stats.Outcome.REJECTED;
@@ -37,11 +35,13 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.RejectedExecutionHandler;
 import java.util.concurrent.ThreadPoolExecutor.CallerRunsPolicy;
 import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RejectionTest extends PoolFixture {
     private final Gate gate = gate();
