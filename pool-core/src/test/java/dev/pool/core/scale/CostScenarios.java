@@ -17,6 +17,7 @@ import dev.pool.core.stats.Outcome;
 import dev.pool.core.testing.Gate;
 import dev.pool.core.testing.Invariants;
 import dev.pool.core.testing.Log;
+import dev.pool.core.testing.PoolFixture;
 import java.lang.management.ManagementFactory;
 import java.util.Collections;
 import java.util.Map;
