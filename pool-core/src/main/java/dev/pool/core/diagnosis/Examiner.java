@@ -10,7 +10,9 @@ import dev.pool.core.settings.SettingText;
 import dev.pool.core.stats.ExecutorSnapshot;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.RunningTask;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,6 +104,23 @@ public final class Examiner {
         });
         sampler.sample(views, timelines);
         return Diagnosis.of(views, timelines);
+    }
+
+    /**
+     * Does the same as {@link #examine}, for a caller that keeps a history.
+     *
+     * @return by name, the findings together with the figures and with when each fault began
+     */
+    public synchronized Map<String, Examination> examineInDetail() {
+        Map<String, Examination> examined = new LinkedHashMap<>();
+        examine().forEach((name, findings) -> {
+            Timeline timeline = Objects.requireNonNull(timelines.get(name));
+            Map<Finding.Kind, Duration> ages = new EnumMap<>(Finding.Kind.class);
+            findings.forEach(
+                    found -> ages.put(found.kind(), Duration.ofNanos(Onsets.ageNanos(found.kind(), timeline))));
+            examined.put(name, new Examination(timeline.now(), findings, ages));
+        });
+        return examined;
     }
 
     private Observation observe(ExecutorView view, int processors) {

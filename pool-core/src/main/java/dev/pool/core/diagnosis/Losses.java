@@ -2,6 +2,7 @@ package dev.pool.core.diagnosis;
 
 import static dev.pool.core.settings.SettingText.quote;
 
+import dev.pool.core.diagnosis.internal.timeline.Observation;
 import dev.pool.core.diagnosis.internal.timeline.ObservationWindow;
 import dev.pool.core.diagnosis.internal.timeline.Timeline;
 import dev.pool.core.settings.PoolSettings;
@@ -66,6 +67,13 @@ final class Losses {
             return "The pool has been shut down. Stop its submitters first.";
         }
         PoolSettings settings = pool.settings();
+        List<Observation> sinceChange = recent.observations().stream()
+                .dropWhile(
+                        then -> !then.snapshot().settings().equals(recent.last().settings()))
+                .toList();
+        if (count(new ObservationWindow(sinceChange)) == 0) {
+            return "The settings have changed since, and the pool is losing no tasks with the new ones.";
+        }
         List<String> fixes = new ArrayList<>();
         if (recent.ended(Outcome.REJECTED) + recent.ended(Outcome.DISCARDED) > 0) {
             fixes.add("For bursts, raise " + keyPrefix + "queue-capacity (" + settings.queueCapacity()

@@ -58,18 +58,26 @@ final class StuckTasks {
                 + (stuck.size() > 1 ? " In all, " + stuck.size() + " of " + now.threads() + " threads are stuck." : "")
                 + (shown > 0 && shown < stuck.size() ? " The stacks are those of " + shown + "." : "")
                 + Words.inferred(timeline);
-        return Optional.of(new Finding(Finding.Kind.STUCK_TASK, message, fix(view, now), false, stacks)
+        return Optional.of(new Finding(Finding.Kind.STUCK_TASK, message, fix(view, now, oldest), false, stacks)
                 .with(bottlenecks.of(view.name(), stuck)));
     }
 
-    private static String fix(ExecutorView view, ExecutorSnapshot now) {
+    private static String fix(ExecutorView view, ExecutorSnapshot now, RunningTask task) {
         PoolSnapshot pool = now.pool();
         if (pool == null) {
             return "Give the call a timeout. If it is meant to take this long, run it on a thread of its own.";
         }
-        String timeout = pool.settings().runTimeout().isZero()
-                ? "Give the call a timeout, or set " + view.keyPrefix() + "run-timeout to interrupt such tasks."
-                : "Give the call a timeout: run-timeout ends only a task that heeds its interrupt.";
+        String key = view.keyPrefix() + "run-timeout";
+        String timeout = switch (task.interrupt()) {
+            case SENT -> "It has been interrupted and still runs, so give the call a timeout of its own.";
+            case PENDING -> "Its run timeout will interrupt it. To end such tasks sooner, give the call a timeout.";
+            case NONE ->
+                "Nothing will interrupt this task. Give the call a timeout"
+                        + (pool.settings().runTimeout().isZero()
+                                ? ", or set " + key + " for the tasks that are submitted from then on."
+                                : ": " + key + " covers no task that was submitted before it was set, nor a future"
+                                        + " that the pool did not make.");
+        };
         return timeout + " If it is meant to take this long, raise " + view.keyPrefix() + "stuck-after.";
     }
 }

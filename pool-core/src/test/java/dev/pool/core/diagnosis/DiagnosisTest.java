@@ -213,6 +213,21 @@ class DiagnosisTest {
                         pool(2).run(11, 30, 20).resize(4).run(12, 30, 21),
                         "finish at 21/s",
                         "More threads would not help: 4 finish 21/s, and 2 finished 20/s."),
+                argumentSet(
+                        "resized after its losses",
+                        pool(2).end(5, Outcome.REJECTED).run(2, 1, 1).resize(4).run(2, 1, 1),
+                        "lost 5 tasks",
+                        "The settings have changed since"),
+                argumentSet(
+                        "resized and still losing",
+                        pool(2).end(5, Outcome.REJECTED)
+                                .run(2, 1, 1)
+                                .resize(4)
+                                .run(2, 1, 1)
+                                .end(1, Outcome.REJECTED)
+                                .run(1, 1, 1),
+                        "lost 6 tasks",
+                        "For bursts, raise"),
                 argumentSet("stalled", pool(2).run(11, 30, 0), "finish at 0/s", "No task has finished in 10 s"),
                 argumentSet("full", pool(2).run(20, 300, 20), "The queue is full (1000).", "Raise"),
                 argumentSet(
@@ -234,6 +249,16 @@ class DiagnosisTest {
     void adviceFollowsTheEvidence(Model pool, String evidence, String fix) {
         assertThat(first(pool).message()).contains(evidence);
         assertThat(first(pool).fix()).startsWith(fix);
+    }
+
+    @Test
+    void aSaturationBeganWhenItsBacklogBeganToGrow() {
+        Model afterCalm = pool(2).run(40, 5, 20).run(14, 30, 20);
+        Model afterSteadyBacklog = pool(2).run(1, 100, 20).run(60, 20, 20).run(12, 30, 20);
+
+        assertThat(Onsets.ageNanos(Finding.Kind.SATURATED, afterCalm.timeline)).isEqualTo(14 * Model.SECOND);
+        assertThat(Onsets.ageNanos(Finding.Kind.SATURATED, afterSteadyBacklog.timeline))
+                .isEqualTo(12 * Model.SECOND);
     }
 
     @Test

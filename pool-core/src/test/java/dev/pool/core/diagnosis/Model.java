@@ -174,7 +174,8 @@ final class Model {
         List<RunningTask> running = new ArrayList<>();
         Map<Thread, ThreadSample> samples = new HashMap<>();
         for (Thread worker : workers.subList(idle, workers.size())) {
-            running.add(new RunningTask("parent", worker, age, 0, endless, awaits.get(worker)));
+            running.add(
+                    new RunningTask("parent", worker, age, 0, endless, RunningTask.Interrupt.NONE, awaits.get(worker)));
             samples.put(
                     worker,
                     new ThreadSample(

@@ -29,6 +29,7 @@ public final class Engine {
     public final Workers workers;
     public final Admission admission;
     public final Termination termination;
+    public final Peaks peaks = new Peaks(this);
 
     final ControlWord control = new ControlWord();
 
@@ -119,6 +120,7 @@ public final class Engine {
 
     /** Takes an entry out of the backlog, unless another thread has. The caller holds off termination. */
     public void remove(Runnable entry) {
+        peaks.noteRemoval();
         if (backlog.remove(entry)) {
             afterFreeing();
         }

@@ -8,6 +8,7 @@ import dev.pool.core.internal.support.Heap;
 import dev.pool.core.internal.timer.Helpers;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,17 @@ import org.jspecify.annotations.Nullable;
  * A waiting worker is woken by an interrupt, the one signal that every queue understands. The sender first moves it to
  * INTERRUPTING, which the worker cannot leave, so the interrupt lands before the next entry starts and is cleared there.
  *
+ * <p>A running entry is interrupted through {@link #interruptIf}, for which the worker pays one read of its own field:
+ *
+ * <pre>
+ *   sender                                 worker
+ *   1. counts itself in interrupters       a. shows that its entry has ended
+ *   2. checks that the entry still runs    b. takes the next one or retires, which is an atomic update and so a fence
+ *   3. interrupts, and counts itself out   c. waits until there are no interrupters, and clears its interrupt
+ * </pre>
+ *
+ * If step 2 passes, it came before step a, so step c sees step 1 and waits for step 3.
+ *
  * <p>An {@link OutOfMemoryError} does not end a worker, as anything else that an entry throws does: just then, there
  * would be no memory to replace it with.
  */
@@ -33,6 +45,8 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
 
     private static final AtomicIntegerFieldUpdater<Worker> PHASE =
             AtomicIntegerFieldUpdater.newUpdater(Worker.class, "phase");
+    private static final AtomicIntegerFieldUpdater<Worker> INTERRUPTERS =
+            AtomicIntegerFieldUpdater.newUpdater(Worker.class, "interrupters");
     private static final ThreadLocal<@Nullable Worker> CURRENT = new ThreadLocal<>();
 
     final Engine engine;
@@ -46,6 +60,7 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
     private @Nullable Runnable next;
 
     private volatile int phase;
+    private volatile int interrupters;
 
     Worker(Engine engine, @Nullable Runnable first, long submittedAt) {
         this.engine = engine;
@@ -82,6 +97,7 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
             killed = false;
         } finally {
             phase = OFF;
+            awaitInterrupters();
             engine.workers.workerEnded(this, killed);
         }
     }
@@ -113,6 +129,7 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
                 return false;
             }
         }
+        awaitInterrupters();
         // Cleared first and checked second: shutdownNow sets STOP and then interrupts, so its interrupt is never lost.
         Thread.interrupted();
         if (ControlWord.isStopped(engine.control.read())) {
@@ -183,6 +200,9 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
             engine.workers.becameBusy();
         }
         state.paused = true;
+        if (entry != null) {
+            engine.peaks.noteBusy();
+        }
         if (entry != null && engine.runner.growsOnDequeue()) {
             engine.workers.startIfWanted();
         }
@@ -246,6 +266,34 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
             phase = WAITING;
         }
         return true;
+    }
+
+    /** Interrupts the entry that is running if {@code stillRuns}, and never a later one. Says whether it did. */
+    public boolean interruptIf(BooleanSupplier stillRuns) {
+        INTERRUPTERS.incrementAndGet(this);
+        try {
+            boolean runs = stillRuns.getAsBoolean();
+            if (runs) {
+                thread().interrupt();
+            }
+            return runs;
+        } finally {
+            INTERRUPTERS.decrementAndGet(this);
+        }
+    }
+
+    private void awaitInterrupters() {
+        while (interrupters != 0) {
+            Spin.yieldProcessor();
+            state.paused = true;
+        }
+    }
+
+    /** Call as an entry that {@linkplain Peaks#spansTick spans a tick} ends. */
+    public void noteBacklog(long now) {
+        if (engine.peaks.noteBacklog(now)) {
+            state.paused = true;
+        }
     }
 
     boolean isActive() {

@@ -116,6 +116,7 @@ public final class Workers {
             Thread thread = factory.newThread(worker);
             if (thread != null) {
                 addWorker(worker, thread);
+                engine.peaks.noteBusy();
                 thread.start();
                 return Start.STARTED;
             }
@@ -275,6 +276,11 @@ public final class Workers {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Like {@link #active}, in constant time and without the lock. */
+    int busy() {
+        return engine.workerCount() - idle.get(IDLE);
     }
 
     public int active() {

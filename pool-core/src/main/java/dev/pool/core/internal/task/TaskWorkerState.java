@@ -1,5 +1,6 @@
 package dev.pool.core.internal.task;
 
+import dev.pool.core.internal.engine.Peaks;
 import dev.pool.core.internal.engine.Worker;
 import dev.pool.core.internal.engine.WorkerState;
 import dev.pool.core.internal.stats.Recorder;
@@ -42,6 +43,9 @@ public final class TaskWorkerState extends WorkerState {
     private volatile @Nullable Task task;
 
     private volatile @Nullable Wait awaiting;
+
+    /** The {@link #since} of the last task that {@link #interrupt} reached. Written by the sender. */
+    private volatile long interruptedSince;
 
     private long lastEnd;
 
@@ -93,6 +97,9 @@ public final class TaskWorkerState extends WorkerState {
         lastEnd = System.nanoTime();
         NAME.lazySet(this, NOTHING);
         countCompleted();
+        if (Peaks.spansTick(since, lastEnd)) {
+            worker.noteBacklog(lastEnd);
+        }
         return lastEnd;
     }
 
@@ -127,6 +134,23 @@ public final class TaskWorkerState extends WorkerState {
         return own == null ? name != NOTHING : !own.isFinished();
     }
 
+    /** Interrupts the task that began then, if it still runs. The reads are in the reverse order of begin's writes. */
+    public boolean interrupt(long startedAt) {
+        boolean sent = worker.interruptIf(() -> name != NOTHING && since == startedAt);
+        if (sent) {
+            interruptedSince = startedAt;
+        }
+        return sent;
+    }
+
+    private RunningTask.Interrupt interruptOf(@Nullable Task shown) {
+        if (interruptedSince == since || (shown != null && shown.wasInterrupted())) {
+            return RunningTask.Interrupt.SENT;
+        }
+        boolean limited = shown != null && shown.deadlines != null && shown.deadlines.runNanos != 0;
+        return limited ? RunningTask.Interrupt.PENDING : RunningTask.Interrupt.NONE;
+    }
+
     /** What it is running, or null. */
     public @Nullable RunningTask describe(Statistics statistics, long now) {
         int running = name;
@@ -139,6 +163,7 @@ public final class TaskWorkerState extends WorkerState {
                         Math.max(0, now - since),
                         shown == null ? 0 : shown.submitterId,
                         shown != null && shown.options.isEndless(),
+                        interruptOf(shown),
                         describe(awaiting));
     }
 

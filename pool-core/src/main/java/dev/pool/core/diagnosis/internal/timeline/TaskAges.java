@@ -59,6 +59,6 @@ public final class TaskAges {
 
     /** A task of which nothing else is known. */
     public static RunningTask task(String name, Thread thread, long runNanos) {
-        return new RunningTask(name, thread, runNanos, 0, false, null);
+        return new RunningTask(name, thread, runNanos, 0, false, RunningTask.Interrupt.NONE, null);
     }
 }
