@@ -98,6 +98,17 @@
   <build>
     <plugins>
       <plugin>
+        <!-- Tells the profiles below where their agents' jars are. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>properties</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${agent}</argLine>
@@ -125,6 +136,28 @@
       <build>
         <directory>${project.basedir}/target/newest-boot</directory>
       </build>
+    </profile>
+    <profile>
+      <id>opentelemetry-agent</id>
+      <properties>
+        <excludedGroups>ttl-agent</excludedGroups>
+        <!-- With no exporter the agent contacts nothing. Its cloud resource providers are off unless asked for. -->
+        <agent>-javaagent:@{io.opentelemetry.javaagent:opentelemetry-javaagent:jar} -Dotel.traces.exporter=none -Dotel.metrics.exporter=none -Dotel.logs.exporter=none</agent>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.opentelemetry.javaagent</groupId>
+          <artifactId>opentelemetry-javaagent</artifactId>
+          <version>2.34.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>ttl-agent</id>
+      <properties>
+        <excludedGroups>opentelemetry-agent</excludedGroups>
+        <agent>-javaagent:@{com.alibaba:transmittable-thread-local:jar}</agent>
+      </properties>
     </profile>
   </profiles>
 </project>

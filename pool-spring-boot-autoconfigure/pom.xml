@@ -86,7 +86,17 @@
       <artifactId>spring-test</artifactId>
       <optional>true</optional>
     </dependency>
-    <!-- For the live page's CSRF token. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-tracing</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webmvc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <!-- For the live page's CSRF token, and the user of a task. -->
     <dependency>
       <groupId>org.springframework.security</groupId>
       <artifactId>spring-security-web</artifactId>

@@ -34,6 +34,9 @@ import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 public class PoolTaskExecutor extends SpringSetters {
     private final transient PoolLifecycle lifecycle = new PoolLifecycle();
 
+    /** Another object in a spy, which copies the fields, and null in a mock. Either may have this very class. */
+    private final transient Object self = this;
+
     /** Whoever adds one then reads {@link #pool}, and whoever writes that then reads these, so none misses a pool. */
     private final transient List<Consumer<String>> nameObservers = new CopyOnWriteArrayList<>();
 
@@ -94,6 +97,16 @@ public class PoolTaskExecutor extends SpringSetters {
     // ---- Tasks.
 
     /**
+     * Tells whether anything may be watching Spring's {@code submit} methods. Public only for {@code @Async}.
+     *
+     * @param pool the bean
+     * @return false for a subclass, a proxy, a spy or a mock
+     */
+    public static boolean isUnwrapped(PoolTaskExecutor pool) {
+        return pool.getClass() == PoolTaskExecutor.class && pool.self == pool;
+    }
+
+    /**
      * Runs a task with options.
      *
      * @param options its name, priority, key and timeouts
@@ -142,7 +155,7 @@ public class PoolTaskExecutor extends SpringSetters {
     }
 
     /**
-     * Submits a task with options, for a future whose {@code cancel(true)} interrupts it.
+     * Submits a task with options, for a future that interrupts it only under {@code interrupt-on-cancel}.
      *
      * @param <T> the type of the result
      * @param options its name, priority, key and timeouts

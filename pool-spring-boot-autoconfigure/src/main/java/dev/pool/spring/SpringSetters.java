@@ -3,6 +3,8 @@ package dev.pool.spring;
 import dev.pool.core.PoolBuilder;
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.settings.Setting;
+import dev.pool.core.starter.Internals;
+import dev.pool.spring.context.TaskContext;
 import dev.pool.spring.tuning.Baseline;
 import dev.pool.spring.tuning.Layer;
 import dev.pool.spring.tuning.PoolOwner;
@@ -107,7 +109,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
 
     /** What customizers may still replace. */
     private void addParts(PoolBuilder builder, @Nullable BlockingQueue<Runnable> queue) {
-        builder.contextClassLoader(loader()).taskDecorator(this::decorate);
+        builder.contextClassLoader(loader());
         ThreadFactory factory = threads;
         if (factory != null) {
             builder.threadFactory(factory);
@@ -121,10 +123,11 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
         }
     }
 
-    /** The context is outermost, so that decorators see it, and cannot harm that of a caller who runs the task. */
     private RunningPool build(PoolBuilder builder) {
-        TaskContext.carry(builder, loader());
+        TaskContext.carry(builder, beans, loader());
+        Internals.of(builder).nameByOrigin();
         StackedPool built = isSubclassed() ? new HookedPool(builder) : new StackedPool(builder, stack);
+        decorate(built);
         pool = built;
         return built.running();
     }
@@ -134,9 +137,10 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
         return owner != null ? owner.getBeanClassLoader() : ClassUtils.getDefaultClassLoader();
     }
 
-    private Runnable decorate(Runnable task) {
+    /** A pool without a decorator wraps no task. */
+    private void decorate(PoolExecutor running) {
         TaskDecorator current = decorator;
-        return current == null ? task : current.decorate(task);
+        Internals.of(running).setInnerDecorator(current == null ? null : current::decorate);
     }
 
     // ---- What a subclass may override, as it would on Spring's executor.
@@ -259,6 +263,10 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
     @Override
     public void setTaskDecorator(@Nullable TaskDecorator decorator) {
         this.decorator = decorator;
+        PoolExecutor current = pool;
+        if (current != null) {
+            decorate(current);
+        }
     }
 
     @Override

@@ -264,7 +264,7 @@ class DrainTest {
             assertThat(closedFirst).isCompletedWithValue(false);
             assertThat(log.getAll())
                     .containsOnlyOnce("Pool 'applicationTaskExecutor' left 3 tasks unfinished")
-                    .contains("2 of 'Database.query', 1 of 'unnamed'", "Raise pool.shutdown-timeout (now 50ms)");
+                    .contains("2 of 'Database.query', 1 of 'DrainTest'", "Raise pool.shutdown-timeout (now 50ms)");
         });
     }
 

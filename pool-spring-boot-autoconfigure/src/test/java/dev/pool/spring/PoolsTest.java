@@ -64,7 +64,7 @@ class PoolsTest {
             assertThatThrownBy(() -> pools.awaitIdle(Duration.ofMillis(20)))
                     .isInstanceOf(IllegalStateException.class)
                     .hasMessage(
-                            "The pools were not idle after 20ms. Pool 'alerts' still has 1 of 'page', 1 of 'unnamed'.");
+                            "The pools were not idle after 20ms. Pool 'alerts' still has 1 of 'Gate', 1 of 'page'.");
             Thread.currentThread().interrupt();
             assertThatThrownBy(() -> pools.awaitIdle(Duration.ofHours(1))).hasMessageContaining("interrupted");
             assertThat(Thread.interrupted()).isTrue();

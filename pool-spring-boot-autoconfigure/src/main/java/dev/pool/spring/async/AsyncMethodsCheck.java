@@ -21,7 +21,6 @@ import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
 import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.EmbeddedValueResolver;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -33,11 +32,11 @@ import org.springframework.util.ReflectionUtils;
 /** Finds at startup what would otherwise fail at a method's first call, or never show at all. */
 final class AsyncMethodsCheck {
     private final ConfigurableListableBeanFactory beans;
-    private final Collection<? extends BeanPostProcessor> processors;
+    private final AsyncAdvisors advisors;
 
-    AsyncMethodsCheck(ConfigurableListableBeanFactory beans, Collection<? extends BeanPostProcessor> processors) {
+    AsyncMethodsCheck(ConfigurableListableBeanFactory beans, AsyncAdvisors advisors) {
         this.beans = beans;
-        this.processors = processors;
+        this.advisors = advisors;
     }
 
     /**
@@ -114,18 +113,18 @@ final class AsyncMethodsCheck {
         if (!controls.isAnnotated()) {
             return;
         }
-        if (SpringAsync.isWoven(beans)) {
+        if (advisors.isWoven()) {
             throw new PoolConfigurationException(
                     "@PoolTask on " + controls.label + " has no effect under @EnableAsync(mode = ASPECTJ).",
                     "Use the default mode, or submit the task to the pool with TaskOptions.");
         }
-        SpringAsync spring = SpringAsync.serving(beanClass, method, processors, beans);
+        SpringAsync spring = advisors.serving(beanClass, method);
         if (spring == null) {
             throw new PoolConfigurationException(
                     "@PoolTask on " + controls.label + " has no effect: the method is not @Async.",
                     "Add @Async, or the annotation that @EnableAsync names in its place, or remove @PoolTask.");
         }
-        controls.requireHonouredBy(named != null ? named : spring.executorOf(method));
+        controls.requireHonouredBy(named != null ? named : spring.executorOf(method), spring.replacesPool(method));
     }
 
     private String qualifierOf(Method method) {

@@ -1,17 +1,16 @@
 package dev.pool.spring.async;
 
-import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -19,7 +18,6 @@ import org.springframework.util.ClassUtils;
  * neither a task's name nor that a void method failed. Having no order, it runs after the processor that makes those
  * proxies. Public only for the auto-configuration.
  */
-@ImportRuntimeHints(SpringAsync.Hints.class)
 public final class AsyncMethodsPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
     private record Replaced(Advisor original, Class<?> beanClass) {}
 
@@ -27,11 +25,12 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
     @SuppressWarnings("serial")
     private static final class StandIn extends DefaultPointcutAdvisor {
         StandIn(SpringAsync spring, Class<?> beanClass, ConfigurableListableBeanFactory beans) {
-            super(spring.pointcut, new PoolInterceptor(spring, beanClass, beans));
+            super(spring.pointcut(), new PoolInterceptor(spring, beanClass, beans));
         }
     }
 
     private final ConfigurableListableBeanFactory beans;
+    private final AsyncAdvisors advisors;
 
     /** Shared by all beans of a class, so that prototypes do not work out their methods again. */
     private final Map<Replaced, Advisor> replacements = new ConcurrentHashMap<>();
@@ -43,6 +42,7 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
      */
     public AsyncMethodsPostProcessor(ConfigurableListableBeanFactory beans) {
         this.beans = beans;
+        this.advisors = new AsyncAdvisors(beans);
     }
 
     @Override
@@ -62,7 +62,7 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
             }
         }
         // Spring cannot add its advisor to a frozen proxy, nor see @Async through one that has only the interfaces.
-        if (frozen != null && !asynchronous && !SpringAsync.processors(beans).isEmpty()) {
+        if (frozen != null && !asynchronous && advisors.makesProxies()) {
             AsyncMethodsCheck.refusePoolTaskOnFrozen(name, classOf(frozen));
         }
     }
@@ -71,7 +71,7 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
     private boolean adoptLayer(Advised proxy, String name) {
         boolean asynchronous = false;
         for (Advisor advisor : proxy.getAdvisors()) {
-            SpringAsync spring = SpringAsync.of(advisor, beans);
+            SpringAsync spring = advisors.of(advisor, AopUtils.getTargetClass(proxy));
             if (spring != null && proxy.isFrozen()) {
                 AsyncMethodsCheck.refusePoolTaskOnFrozen(name, classOf(proxy));
             } else if (spring != null) {
@@ -86,14 +86,13 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
 
     @Override
     public void afterSingletonsInstantiated() {
-        Collection<? extends BeanPostProcessor> processors = SpringAsync.processors(beans);
-        if (processors.isEmpty() && !SpringAsync.isWoven(beans)) {
+        if (!advisors.makesProxies() && !advisors.isWoven()) {
             return;
         }
         for (String name : beans.getBeanDefinitionNames()) {
             adopt(beans.getSingleton(name), name); // One that a post-processor needed was made before this one.
         }
-        new AsyncMethodsCheck(beans, processors)
+        new AsyncMethodsCheck(beans, advisors)
                 .checkAll(replacements.keySet().stream()
                         .<Class<?>>map(Replaced::beanClass)
                         .toList());

@@ -1,32 +1,27 @@
 package dev.pool.spring.async;
 
-import dev.pool.core.starter.Internals;
 import dev.pool.spring.PoolTaskExecutor;
 import java.lang.reflect.Method;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.config.ConfigurableBeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.BridgeMethodResolver;
-import org.springframework.util.ReflectionUtils;
 
 /**
  * Stands in for Spring's {@code @Async} interceptor on the beans of one class. All that depends on the method alone is
- * worked out at its first call. A method whose executor is no pool stays with Spring's interceptor.
+ * worked out at its first call, above all which route its calls take.
  */
 final class PoolInterceptor implements MethodInterceptor {
     private final SpringAsync spring;
     private final Class<?> beanClass;
-    private final ConfigurableBeanFactory beans;
+    private final ConfigurableListableBeanFactory beans;
     private final Map<Method, MethodInterceptor> routes = new ConcurrentHashMap<>();
 
-    PoolInterceptor(SpringAsync spring, Class<?> beanClass, ConfigurableBeanFactory beans) {
+    PoolInterceptor(SpringAsync spring, Class<?> beanClass, ConfigurableListableBeanFactory beans) {
         this.spring = spring;
         this.beanClass = beanClass;
         this.beans = beans;
@@ -49,45 +44,20 @@ final class PoolInterceptor implements MethodInterceptor {
                 method.getDeclaringClass().isAssignableFrom(beanClass) ? beanClass : method.getDeclaringClass();
         TaskControls controls = new TaskControls(owner, method, beans);
         Executor executor = spring.executorOf(method);
-        controls.requireHonouredBy(executor);
+        controls.requireHonouredBy(executor, spring.replacesPool(method));
         Submission submission = Submission.of(method);
-        if (submission == null || !(executor instanceof PoolTaskExecutor pool)) {
-            return spring.interceptor;
+        if (submission == null || (executor != null && Targets.hasOwnThreads(executor))) {
+            controls.warnOfNoEffect();
+            return spring.interceptor();
         }
-        return switch (submission) {
-            case FUTURE -> call -> pool.submit(controls.optionsFor(call), withResult(call));
-            case COMPLETABLE_FUTURE -> call -> pool.submitCompletable(controls.optionsFor(call), withResult(call));
-            case NOTHING ->
-                call -> {
-                    pool.execute(controls.optionsFor(call), () -> runAndReport(call, method));
-                    return null;
-                };
-        };
-    }
-
-    /** The method returns a future only to fit its signature. The caller holds the pool's, which gets the content. */
-    private static Callable<@Nullable Object> withResult(MethodInvocation call) {
-        return () -> {
-            try {
-                return call.proceed() instanceof Future<?> returned ? returned.get() : null;
-            } catch (Throwable thrown) {
-                ReflectionUtils.rethrowException(unwrapped(thrown));
-                throw new AssertionError(thrown);
-            }
-        };
-    }
-
-    private void runAndReport(MethodInvocation call, Method method) {
-        try {
-            call.proceed();
-        } catch (Throwable thrown) {
-            spring.report(unwrapped(thrown), method, call.getArguments());
-            Internals.markFailed();
+        ExecutorLookup lookup = spring.lookup();
+        PoolTaskExecutor pool = Targets.poolBehind(executor);
+        if (pool == null || !PoolTaskExecutor.isUnwrapped(pool)) {
+            return new WrappedRoute(spring.interceptor(), null, controls, submission);
         }
-    }
-
-    private static Throwable unwrapped(Throwable thrown) {
-        Throwable cause = thrown instanceof ExecutionException ? thrown.getCause() : null;
-        return cause != null ? cause : thrown;
+        if (lookup != null && pool == executor) {
+            return new DirectRoute(pool, controls, submission, method, lookup);
+        }
+        return new WrappedRoute(spring.interceptor(), pool.getPoolName(), controls, submission);
     }
 }

@@ -40,4 +40,12 @@ public @interface PoolTask {
 
     /** {@return how long a call may run before it is interrupted; by default as the pool says} */
     String runTimeout() default "";
+
+    /**
+     * Marks a loop that runs until it is stopped. It is never reported as stuck, plays no part in sizing, and is
+     * interrupted as soon as the application begins to shut down.
+     *
+     * @return whether the method is such a loop
+     */
+    boolean endless() default false;
 }

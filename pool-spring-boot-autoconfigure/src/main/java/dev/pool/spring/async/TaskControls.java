@@ -2,6 +2,7 @@ package dev.pool.spring.async;
 
 import static dev.pool.core.settings.SettingText.quote;
 
+import dev.pool.core.PoolExecutor;
 import dev.pool.core.TaskOptions;
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.core.settings.Setting;
@@ -15,8 +16,11 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import org.aopalliance.intercept.MethodInvocation;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -24,6 +28,8 @@ import org.springframework.util.ClassUtils;
 
 /** The options of one method's tasks: its name, and what its {@link PoolTask} says. */
 final class TaskControls {
+    private static final Log log = LogFactory.getLog(PoolTask.class);
+
     /** {@code Class.method}. */
     final String label;
 
@@ -32,6 +38,7 @@ final class TaskControls {
     private final boolean annotated;
     private final TaskOptions options;
     private final @Nullable KeyExpression key;
+    private final AtomicBoolean warned = new AtomicBoolean();
 
     TaskControls(Class<?> beanClass, Method method, ConfigurableBeanFactory beans) {
         this.label = label(beanClass, method);
@@ -74,12 +81,17 @@ final class TaskControls {
         return key == null ? options : options.withKey(key.evaluate(call.getArguments()));
     }
 
-    /** Throws unless the executor will do all that the annotation asks. */
-    void requireHonouredBy(Executor executor) {
+    /**
+     * Throws if the executor is sure not to do all that the annotation asks.
+     *
+     * @param executor null if it is not known
+     * @param replacesPool whether it stands in for a pool, and so need not be one
+     */
+    void requireHonouredBy(@Nullable Executor executor, boolean replacesPool) {
         if (!annotated) {
             return;
         }
-        if (!(executor instanceof PoolTaskExecutor pool)) {
+        if (executor != null && Targets.hasOwnThreads(executor) && !replacesPool) {
             throw new PoolConfigurationException(
                     "@PoolTask on " + label + " needs a pool, and the method runs on a "
                             + executor.getClass().getName() + ".",
@@ -91,8 +103,13 @@ final class TaskControls {
                             + method.getReturnType().getName() + ".",
                     "Return void, Future or CompletableFuture.");
         }
+        PoolTaskExecutor bean = Targets.poolBehind(executor);
+        PoolExecutor pool = bean == null ? null : bean.getThreadPoolExecutor();
+        if (pool == null) {
+            return; // A mock has none, and what is behind a wrapper shows only at the first call.
+        }
         try {
-            Internals.of(pool.getThreadPoolExecutor()).checkOptions(key == null ? options : options.withKey(this));
+            Internals.of(pool).checkOptions(key == null ? options : options.withKey(this));
         } catch (IllegalArgumentException refused) {
             throw new PoolConfigurationException(
                     "@PoolTask on " + label + " asks for more than its pool can do.",
@@ -101,9 +118,18 @@ final class TaskControls {
         }
     }
 
+    /** Says, once, that a call has reached no pool. */
+    void warnOfNoEffect() {
+        if (annotated && !warned.getAndSet(true)) {
+            log.warn("@PoolTask on " + label + " has no effect: its executor did not give the call to a pool."
+                    + " Unless a test has replaced the pool, name a pool in its @Async.");
+        }
+    }
+
     private TaskOptions options(PoolTask task) {
         String name = resolve(task.name());
         TaskOptions all = TaskOptions.named(name.isBlank() ? label : name).withPriority(task.priority());
+        all = task.endless() ? all.endless() : all;
         all = withTimeout(all, Setting.QUEUE_TIMEOUT, resolve(task.queueTimeout()), TaskOptions::withQueueTimeout);
         return withTimeout(all, Setting.RUN_TIMEOUT, resolve(task.runTimeout()), TaskOptions::withRunTimeout);
     }

@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pool.core.stats.RunningTask;
 import dev.pool.core.stats.TaskStats;
 import dev.pool.spring.Apps;
 import dev.pool.spring.Gate;
@@ -148,6 +149,28 @@ class PoolTaskTest {
                     assertThat(defaultPool(context).submit(() -> "free again").get(20, SECONDS))
                             .isEqualTo("free again");
                 });
+    }
+
+    static class Inbox {
+        @Async
+        @PoolTask(endless = true)
+        public void poll(Runnable loop) {
+            loop.run();
+        }
+    }
+
+    @Test
+    void anEndlessMethodIsMarkedAsSuchAndInterruptedAsShutdownBegins() {
+        app.withBean(Inbox.class).withPropertyValues("pool.shutdown-timeout=1h").run(context -> {
+            Gate loop = new Gate();
+            context.getBean(Inbox.class).poll(loop);
+            loop.awaitEntered();
+            assertThat(defaultPool(context).getThreadPoolExecutor().snapshot().running())
+                    .singleElement()
+                    .matches(RunningTask::endless);
+            context.close();
+            loop.awaitInterrupted();
+        });
     }
 
     static class MisspeltKey {

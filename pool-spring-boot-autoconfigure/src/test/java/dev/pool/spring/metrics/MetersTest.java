@@ -133,7 +133,7 @@ class MetersTest {
         PoolSnapshot snapshot = pool.snapshot();
 
         assertThat(meter("pool.task.wait", "timed").functionTimer().count()).isEqualTo(20);
-        assertThat(meter("pool.task.run.by.name", "timed", "task", "unnamed")
+        assertThat(meter("pool.task.run.by.name", "timed", "task", "MetersTest")
                         .functionTimer()
                         .count())
                 .isEqualTo(20);

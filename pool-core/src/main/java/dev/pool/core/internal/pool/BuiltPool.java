@@ -59,6 +59,9 @@ public final class BuiltPool implements Pool {
     private final QueueView queue;
     private final String keyPrefix;
 
+    /** All of the builder's. */
+    private final @Nullable UnaryOperator<Runnable> decorator;
+
     public BuiltPool(Hooks hooks, PoolDefinition definition) {
         PoolSettings settings = definition.settings();
         Executor callbacks = new Helpers("pool-callback-", MOST_CALLBACK_THREADS);
@@ -68,13 +71,17 @@ public final class BuiltPool implements Pool {
 
         TaskErrors errors = new TaskErrors(engine, log.subject, keyPrefix);
         recorder = new OutcomeRecorder(definition.listeners, log, errors, callbacks);
+        if (definition.namesByOrigin) {
+            recorder.statistics.nameByOrigin();
+        }
         TaskRunner runner = new TaskRunner(hooks, recorder, errors, log, definition.carrier);
         engine.runWith(runner);
         controls = new TaskControls(engine, recorder, runner);
 
         Timeouts timeouts = new Timeouts(engine, recorder, callbacks);
         factory = new TaskFactory(engine, controls, runner, timeouts, recorder.statistics, definition.carrier);
-        factory.setDecorator(definition.decorator);
+        decorator = definition.decorator;
+        factory.setDecorator(decorator);
         rejection = new Rejection(engine, hooks, runner, recorder, errors, log);
         if (definition.handler != null) {
             rejection.setHandler(definition.handler);
@@ -222,9 +229,14 @@ public final class BuiltPool implements Pool {
         rejection.setHandler(handler);
     }
 
-    /** Replaces all decorators, for tasks submitted from now on. */
-    public void setDecorator(@Nullable UnaryOperator<Runnable> decorator) {
-        factory.setDecorator(decorator);
+    /** Replaces the decorator that goes inside the builder's, for tasks submitted from now on. */
+    public void setInnerDecorator(@Nullable UnaryOperator<Runnable> inner) {
+        UnaryOperator<Runnable> outer = decorator;
+        if (inner == null || outer == null) {
+            factory.setDecorator(inner == null ? outer : inner);
+        } else {
+            factory.setDecorator(task -> outer.apply(inner.apply(task)));
+        }
     }
 
     // ---- Looking.

@@ -10,7 +10,6 @@ import dev.pool.core.internal.task.TaskWorkerState;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.QueuedTask;
 import dev.pool.core.stats.RunningTask;
-import dev.pool.core.stats.TaskStats;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -76,7 +75,7 @@ final class Inspection {
                     entry instanceof Task task
                             ? new QueuedTask(
                                     task.nameText(), Math.max(0, now - task.submittedAt), task.submitterId, awaited)
-                            : new QueuedTask(TaskStats.UNNAMED, 0, 0, awaited));
+                            : new QueuedTask(statistics.text(statistics.originOf(entry)), 0, 0, awaited));
         }
         return queued;
     }

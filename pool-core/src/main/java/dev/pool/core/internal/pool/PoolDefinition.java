@@ -42,6 +42,7 @@ public final class PoolDefinition {
     final List<PoolListener> listeners = new ArrayList<>();
     String keyPrefix = "";
     boolean inline;
+    boolean namesByOrigin;
 
     @Nullable
     RejectedExecutionHandler handler;
@@ -115,6 +116,11 @@ public final class PoolDefinition {
     /** Replaces any earlier carrier. */
     public void carry(ContextCarrier carrier) {
         this.carrier = carrier;
+    }
+
+    /** Has the pool name a task without a name for its class. */
+    public void nameByOrigin() {
+        namesByOrigin = true;
     }
 
     /** Has the pool run every task on the thread that submits it. */

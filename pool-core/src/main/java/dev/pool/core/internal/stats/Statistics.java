@@ -15,6 +15,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The counts and times of one pool, by task name.
@@ -43,6 +44,9 @@ public final class Statistics {
     private final Queue<Recorder.Page> leftPages = new ConcurrentLinkedQueue<>();
     private final Accounts accounts = new Accounts();
 
+    /** Set before the pool is published, if at all. */
+    private @Nullable Origins origins;
+
     /** Starts with nothing counted. */
     public Statistics() {}
 
@@ -54,6 +58,17 @@ public final class Statistics {
      */
     public int number(String name) {
         return accounts.number(name);
+    }
+
+    /** Has tasks without a name counted under that of their class. Only for a pool that has had no task yet. */
+    public void nameByOrigin() {
+        origins = new Origins(accounts);
+    }
+
+    /** The number under which a {@code Runnable} or {@code Callable} without a name is counted. */
+    public int originOf(Object work) {
+        Origins known = origins;
+        return known == null ? UNNAMED : known.get(work.getClass());
     }
 
     /**

@@ -39,8 +39,8 @@ public final class OutcomeRecorder {
         statistics.countSubmitted(nameOf(entry));
     }
 
-    private static int nameOf(Runnable entry) {
-        return entry instanceof Task task ? task.name : Statistics.UNNAMED;
+    private int nameOf(Runnable entry) {
+        return entry instanceof Task task ? task.name : statistics.originOf(entry);
     }
 
     /** Gives an unstarted entry that the caller has in hand its outcome. Returns false if it had ended already. */

@@ -1,13 +1,16 @@
 package dev.pool.core.internal.task;
 
 import dev.pool.core.TaskOptions;
+import dev.pool.core.internal.context.Handover;
 import dev.pool.core.internal.engine.Admission;
 import dev.pool.core.internal.engine.Engine;
 import dev.pool.core.internal.log.PoolLog;
 import dev.pool.core.settings.QueueType;
+import dev.pool.core.settings.RejectionPolicy;
 import dev.pool.core.settings.SettingText;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.RunState;
+import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,7 @@ public final class Submissions {
     public static final int FOLLOW_UP_DEPTH = 16;
 
     private final Engine engine;
+    private final String name;
     private final Admission admission;
     private final QueueType queueType;
     private final TaskFactory factory;
@@ -39,6 +43,7 @@ public final class Submissions {
             PoolLog log,
             boolean inline) {
         this.engine = engine;
+        this.name = engine.settings().name();
         this.admission = engine.admission;
         this.queueType = engine.settings().queueType();
         this.factory = factory;
@@ -51,19 +56,57 @@ public final class Submissions {
     }
 
     public void execute(TaskOptions options, Runnable task) {
+        Handover handover = handoverFor(options);
+        if (handover != null) {
+            executeHandedOver(handover, task);
+            return;
+        }
         long now = System.nanoTime();
         admit(entryFor(options, task, now), now);
     }
 
     public <V extends @Nullable Object> TaskFuture<V> submit(TaskOptions options, Object work, TaskFuture<V> future) {
         Objects.requireNonNull(work, "task");
+        Handover handover = handoverFor(options);
+        if (handover != null) {
+            handover.submit(future, () -> admitFuture(handover.options, work, future));
+        } else {
+            admitFuture(options, work, future);
+        }
+        return future;
+    }
+
+    private void admitFuture(TaskOptions options, Object work, TaskFuture<?> future) {
         check(options);
         long now = System.nanoTime();
         Task task = factory.taskFor(options, work, future, now);
         future.bind(task);
         recorder.countSubmitted(task);
         admit(wrapped(task), now);
-        return future;
+    }
+
+    private @Nullable Handover handoverFor(TaskOptions options) {
+        return options == TaskOptions.NONE ? Handover.offeredTo(name) : null;
+    }
+
+    /**
+     * The wrapper that calls {@code execute} may count on its task to run, so the pool's queue timeout leaves it alone. If
+     * anything else may end the task, it gets a future, through which the caller hears of that.
+     */
+    private void executeHandedOver(Handover handover, Runnable task) {
+        TaskOptions given = handover.options;
+        TaskOptions options = given.queueTimeout() != null ? given : given.withQueueTimeout(Duration.ZERO);
+        RejectionPolicy policy = engine.settings().rejectionPolicy();
+        if (given.queueTimeout() != null
+                || given.runTimeout() != null
+                || engine.limits().runTimeoutNanos() != 0
+                || policy == RejectionPolicy.DISCARD
+                || policy == RejectionPolicy.DISCARD_OLDEST) {
+            TaskFuture<?> future = TaskFuture.ofRunnable(null, false);
+            handover.submit(future, () -> admitFuture(options, task, future));
+        } else {
+            handover.submit(null, () -> execute(options, task));
+        }
     }
 
     /** Queues a task as an offer to the queue itself does: it starts no thread for it, and applies no policy. */

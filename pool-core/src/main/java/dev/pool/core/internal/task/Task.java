@@ -4,7 +4,6 @@ import dev.pool.core.TaskOptions;
 import dev.pool.core.internal.order.Entry;
 import dev.pool.core.internal.queue.Spin;
 import dev.pool.core.stats.Outcome;
-import dev.pool.core.stats.TaskStats;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
@@ -36,6 +35,9 @@ public final class Task extends Entry {
     /** What whoever holds a task or its future may ask of its pool. */
     interface Owner {
         String poolName();
+
+        /** The name that has this number in the pool's statistics. */
+        String nameText(int name);
 
         /** Shared by all who wait for the pool's futures. */
         Spin resultSpin();
@@ -157,7 +159,7 @@ public final class Task extends Entry {
     }
 
     public String nameText() {
-        return Objects.requireNonNullElse(options.name(), TaskStats.UNNAMED);
+        return Objects.requireNonNullElse(options.name(), owner.nameText(name));
     }
 
     /** For whoever has got hold of the task through a queue of their own. One with a key must await its turn. */

@@ -31,6 +31,11 @@ public final class TaskControls implements Task.Owner {
     }
 
     @Override
+    public String nameText(int name) {
+        return recorder.statistics.text(name);
+    }
+
+    @Override
     public Spin resultSpin() {
         return resultSpin;
     }

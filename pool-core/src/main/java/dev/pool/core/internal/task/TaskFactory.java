@@ -95,7 +95,7 @@ public final class TaskFactory {
             TaskOptions options, Object work, @Nullable TaskFuture<?> future, @Nullable Object context, long now) {
         String name = options.name();
         Task task = new Task(
-                owner, options, name == null ? Statistics.UNNAMED : statistics.number(name), now, work, future);
+                owner, options, name == null ? statistics.originOf(work) : statistics.number(name), now, work, future);
         task.context = context;
         task.deadlines = timeouts.deadlinesFor(task);
         task.depth = draining ? depthOfFollowUp() : 0;

@@ -5,7 +5,6 @@ import dev.pool.core.internal.engine.Runner;
 import dev.pool.core.internal.engine.Worker;
 import dev.pool.core.internal.engine.WorkerState;
 import dev.pool.core.internal.log.PoolLog;
-import dev.pool.core.internal.stats.Statistics;
 import dev.pool.core.stats.Outcome;
 import java.util.Objects;
 import java.util.concurrent.Future;
@@ -46,7 +45,7 @@ public final class TaskRunner implements Runner {
     public void run(Worker worker, Runnable entry) {
         TaskWorkerState state = TaskWorkerState.of(worker);
         if (!(entry instanceof Task task)) {
-            runOnWorker(state, entry, entry, null, Statistics.UNNAMED, state.queuedAt);
+            runOnWorker(state, entry, entry, null, recorder.statistics.originOf(entry), state.queuedAt);
         } else if (!task.contested) {
             Runnable given = (Runnable) task.work;
             runOnWorker(
