@@ -69,6 +69,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-common</artifactId>
+      <version>4.2.21.Final</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.dromara.dynamictp</groupId>
       <artifactId>dynamic-tp-core</artifactId>
       <version>1.2.2-x</version>

@@ -14,4 +14,6 @@ module dev.pool.core {
             dev.pool.spring;
     exports dev.pool.core.internal.pool to
             dev.pool.spring;
+    exports dev.pool.core.internal.schedule to
+            dev.pool.spring;
 }

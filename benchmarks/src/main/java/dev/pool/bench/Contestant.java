@@ -11,6 +11,7 @@ enum Contestant {
     KEYED("Pool, ordered by key"),
     PRIORITISED("Pool, priority queue"),
     BUILDER_VIRTUAL("Pool, virtual threads"),
+    SCHEDULER("Pool, scheduler"),
     STARTER("Pool's starter"),
     JDK_LINKED("JDK pool, linked queue"),
     JDK_ARRAY("JDK pool, array queue"),
@@ -25,6 +26,9 @@ enum Contestant {
     DYNAMIC_TP_LINKED("dynamic-tp, linked queue"),
     DYNAMIC_TP_ARRAY("dynamic-tp, array queue"),
     DYNAMIC_TP_ORDERED("dynamic-tp, ordered"),
+    JDK_SCHEDULER("JDK scheduler, remove on cancel"),
+    FORK_JOIN_SCHEDULER("ForkJoinPool as a scheduler"),
+    NETTY_WHEEL("Netty's wheel"),
     STOCK_BOOT("stock Boot");
 
     final String title;
@@ -57,6 +61,8 @@ enum Contestant {
             case DYNAMIC_TP_LINKED -> Peers.dynamicTpLinked(workers);
             case DYNAMIC_TP_ARRAY -> Peers.dynamicTpArray(workers);
             case DYNAMIC_TP_ORDERED -> Peers.dynamicTpOrdered(workers);
+            case SCHEDULER, JDK_SCHEDULER, FORK_JOIN_SCHEDULER, NETTY_WHEEL ->
+                throw new IllegalArgumentException(title + " is measured as a scheduler.");
             case STARTER, STOCK_BOOT -> throw new IllegalArgumentException(title + " is an app, not a pool.");
         };
     }
@@ -69,7 +75,16 @@ enum Contestant {
         };
     }
 
+    boolean isScheduler() {
+        return this == SCHEDULER || this == JDK_SCHEDULER || this == FORK_JOIN_SCHEDULER || this == NETTY_WHEEL;
+    }
+
     boolean runsOnThisJvm() {
-        return (this != VIRTUAL && this != BUILDER_VIRTUAL) || Runtime.version().feature() >= 21;
+        return Runtime.version().feature()
+                >= switch (this) {
+                    case VIRTUAL, BUILDER_VIRTUAL -> 21;
+                    case FORK_JOIN_SCHEDULER -> 25;
+                    default -> 17;
+                };
     }
 }

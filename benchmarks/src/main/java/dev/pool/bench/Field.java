@@ -31,6 +31,8 @@ enum Field {
     PRIORITY_POOL(JDK_PRIORITY),
     UNLIMITED_VIRTUAL(VIRTUAL),
     OURS_WITHOUT(BUILDER),
+    JDK_TIMERS(Contestant.JDK_SCHEDULER),
+    FASTEST_TIMERS(Contestant.FORK_JOIN_SCHEDULER, Contestant.NETTY_WHEEL),
     BOOT(STOCK_BOOT);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.

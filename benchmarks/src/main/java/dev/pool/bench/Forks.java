@@ -60,7 +60,7 @@ record Forks(Plan plan) {
         if (contestant.stage() == Stage.PLAIN) {
             arguments.addAll(NO_LOGGING);
         }
-        if (workload == Workload.FOOTPRINT) {
+        if (workload == Workload.FOOTPRINT || workload == Workload.MANY_TIMERS) {
             arguments.add(EXACT_HEAP);
         }
         arguments.addAll(plan.jvmArguments());

@@ -20,6 +20,9 @@ enum Workload {
     WAVES("10,000 blocking tasks on virtual threads", 1.5),
     TIMEOUTS("Tiny tasks with timeouts that never fire", 1),
     EXPIRIES("10,000 timeouts due together", 1),
+    TIMERS("Setting and cancelling timers, 50,000 pending for each thread", 1.5),
+    MANY_TIMERS("A million pending timers", 2),
+    FIRINGS("100,000 timers a second", 1),
     ASYNC("Floods of `@Async` calls", 1.7),
     OBSERVED("An app with 50 pools", 2.5),
     STARTUP("Startup", 1);
@@ -48,6 +51,9 @@ enum Workload {
             case FOOTPRINT -> Footprint.measure(contestant, time);
             case TIMEOUTS -> Throughput.flood(contestant, time);
             case EXPIRIES -> Expiries.measure(contestant);
+            case TIMERS -> Timers.churn(contestant, time);
+            case MANY_TIMERS -> Timers.scale(contestant, time);
+            case FIRINGS -> Timers.lateness(contestant, time);
             case SLOW_KEY -> Paced.slowKey(contestant, time);
             case ASYNC -> InSpring.asyncFloods(contestant, time);
             case OBSERVED -> Observed.measure(time);
@@ -62,14 +68,15 @@ enum Workload {
             case ASYNC, STARTUP -> contestant.stage() != Stage.PLAIN;
             case OBSERVED -> contestant.stage() == Stage.STARTER;
             case EXPIRIES -> contestant == Contestant.BUILDER || contestant == Contestant.BUILDER_VIRTUAL;
-            default -> contestant.stage() == Stage.PLAIN;
+            case TIMERS, MANY_TIMERS, FIRINGS -> contestant.isScheduler();
+            default -> contestant.stage() == Stage.PLAIN && !contestant.isScheduler();
         };
     }
 
     /** Some workloads need every core, so they must wait until the compiler's threads have gone quiet. */
     int warmUps(long millis) {
         return switch (this) {
-            case ROUND_TRIP, INVOKE_ALL, HALF_LOAD, LIGHT_LOAD, KEYS, PRIORITY, COMPUTING, WAVES, EXPIRIES ->
+            case ROUND_TRIP, INVOKE_ALL, HALF_LOAD, LIGHT_LOAD, KEYS, PRIORITY, COMPUTING, WAVES, EXPIRIES, FIRINGS ->
                 (int) Math.ceil(1800.0 / millis);
             default -> 1;
         };

@@ -335,6 +335,22 @@ public final class PoolBuilder {
     }
 
     /**
+     * Builds a pool that also runs tasks after a delay or periodically. Its {@code queue-capacity} bounds its timers
+     * too, and its {@code growth} is threads-first unless that is set.
+     *
+     * @return the scheduler
+     * @throws InvalidSettingException as {@link #build} does, and for any queue but the default kind
+     */
+    public PoolScheduler buildScheduler() {
+        boolean before = definition.setSchedules(true);
+        try {
+            return new PoolScheduler(this);
+        } finally {
+            definition.setSchedules(before);
+        }
+    }
+
+    /**
      * Works out the settings that {@link #build} would use.
      *
      * @return the given values, completed with defaults

@@ -287,6 +287,10 @@ public class PoolExecutor extends ThreadPoolExecutor implements Observable {
         return pool.built().shutdownNowAndCancel();
     }
 
+    final BuiltPool built() {
+        return pool.built();
+    }
+
     private void change(Setting setting, Object value) {
         engine.retune(settings -> settings.with(Map.of(setting, value)));
     }

@@ -5,6 +5,7 @@ import dev.pool.core.internal.pool.BuiltPool;
 import dev.pool.core.stats.ExecutorSnapshot;
 import dev.pool.core.stats.QueuedTask;
 import java.util.List;
+import java.util.Optional;
 
 /** A built pool as observers see it. Two views of one pool are equal. */
 record PoolView(BuiltPool pool) implements ExecutorView {
@@ -26,5 +27,11 @@ record PoolView(BuiltPool pool) implements ExecutorView {
     @Override
     public List<QueuedTask> queuedTasks(int most, long nanoTime) {
         return pool.queuedTasks(most, nanoTime);
+    }
+
+    /** A firing's wait counts from when it was due. */
+    @Override
+    public Optional<QueuedTask> overdueJob() {
+        return pool.isScheduler() ? queuedTasks(1, System.nanoTime()).stream().findFirst() : Optional.empty();
     }
 }

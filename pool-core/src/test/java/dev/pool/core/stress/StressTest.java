@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.testing.Log;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -40,5 +41,27 @@ class StressTest {
                 .as("the run reached every outcome")
                 .containsOnlyKeys(Outcome.values())
                 .doesNotContainValue(0L);
+    }
+
+    /** A tenth as many, since each round waits for its timers. */
+    @Test
+    void noScheduledJobIsLostDoubledEarlyOrLeftOpen() {
+        Log.silence();
+        Map<Outcome, Long> totals = new EnumMap<>(Outcome.class);
+        long seed = SEED;
+        for (long jobs = 0; jobs < TASKS / 10; seed++) {
+            SchedulerRound round = new SchedulerRound(seed);
+            try {
+                round.run().forEach((outcome, count) -> totals.merge(outcome, count, Long::sum));
+            } catch (AssertionError | RuntimeException failure) {
+                throw new AssertionError("-Dpool.stress.seed=" + seed + ": " + round, failure);
+            }
+            jobs += round.submitted();
+        }
+
+        System.out.printf("One-time jobs in %,d schedulers: %s%n", seed - SEED, totals);
+        assertThat(totals.keySet())
+                .as("the run reached every outcome of a job")
+                .isEqualTo(EnumSet.complementOf(EnumSet.of(Outcome.CALLER_RAN, Outcome.DISCARDED)));
     }
 }

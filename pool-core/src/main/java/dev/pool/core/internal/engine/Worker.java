@@ -43,6 +43,9 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
     private static final int INTERRUPTING = 2;
     private static final int ACTIVE = 3;
 
+    /** How often, at most, a worker that is kept for a scheduler's timers asks whether it still is. */
+    private static final long KEPT_NANOS = 1_000_000_000;
+
     private static final AtomicIntegerFieldUpdater<Worker> PHASE =
             AtomicIntegerFieldUpdater.newUpdater(Worker.class, "phase");
     private static final AtomicIntegerFieldUpdater<Worker> INTERRUPTERS =
@@ -239,6 +242,9 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
             return Waiters.FOREVER;
         }
         long nanos = limits.keepAliveNanos();
+        if (nanos < KEPT_NANOS && engine.workers.keepsOne(word)) {
+            return KEPT_NANOS;
+        }
         return nanos < Admission.FOREIGN_WAIT_NANOS && engine.admission.hasPendingOffer()
                 ? Admission.FOREIGN_WAIT_NANOS
                 : nanos;
@@ -250,7 +256,7 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
             return false;
         }
         if (idleTooLong && limits.retiresIdle(workers)) {
-            return workers == 1 && !engine.backlog.isEmpty();
+            return (workers == 1 && !engine.backlog.isEmpty()) || engine.workers.keepsOne(word);
         }
         return ControlWord.isRunning(word) || !engine.backlog.isEmpty();
     }

@@ -11,6 +11,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,9 @@ public final class Workers {
     private int largest;
     private long completedByFormer;
 
+    /** Whether entries are yet to come that nobody will submit: a scheduler's. */
+    private volatile BooleanSupplier expectsEntries = () -> false;
+
     private volatile ThreadFactory factory;
     private volatile @Nullable Throwable startFailure;
 
@@ -76,9 +80,35 @@ public final class Workers {
     }
 
     Start startIfWanted(int word) {
-        int wanted = engine.limits.wanted();
-        boolean needed = ControlWord.workers(word) < wanted && idle.get(IDLE) == 0 && !engine.backlog.isEmpty();
-        return needed ? start(null, 0, wanted) : Start.REFUSED;
+        return isWanted(word) ? start(null, 0, engine.limits.wanted()) : Start.REFUSED;
+    }
+
+    private boolean isWanted(int word) {
+        int workers = ControlWord.workers(word);
+        return workers < engine.limits.wanted()
+                && idle.get(IDLE) == 0
+                && (!engine.backlog.isEmpty() || (workers == 0 && keepsOne(word)));
+    }
+
+    /** For a caller that has queued an entry past admission, or has made the condition of {@link #keepOneWhile} true. */
+    public void startOneIfWanted() {
+        startIfWanted();
+    }
+
+    /** The same for the timer's thread, which leaves the start to a helper. */
+    public void startSoonIfWanted() {
+        if (isWanted(control.read())) {
+            retry.set(System.nanoTime());
+        }
+    }
+
+    /** Keeps the last worker from retiring while a condition holds, so that the JVM stays for what is to come. */
+    public void keepOneWhile(BooleanSupplier condition) {
+        expectsEntries = condition;
+    }
+
+    boolean keepsOne(int word) {
+        return ControlWord.workers(word) <= 1 && ControlWord.isRunning(word) && expectsEntries.getAsBoolean();
     }
 
     /** After a resize: starts up to {@code most} workers, one for each waiting entry. */

@@ -58,6 +58,11 @@ public final class PoolLog {
         }
     }
 
+    /** For what is too rare, and matters too much, to be held back. Never throws. */
+    public void always(Supplier<String> message, @Nullable Throwable cause) {
+        RateLimitedLog.log(message, cause);
+    }
+
     public void summarize() {
         List.of(rejected, dropped, failed, noThread, listener).forEach(RateLimitedLog::summarize);
     }

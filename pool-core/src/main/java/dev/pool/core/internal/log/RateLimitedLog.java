@@ -31,9 +31,13 @@ public final class RateLimitedLog {
     public void warn(Supplier<String> message, @Nullable Throwable cause) {
         if (raised.getAndIncrement() == 0) {
             beginQuietPeriod();
-            if (!tryLog(message, cause) && cause != null) {
-                tryLog(message, null);
-            }
+            log(message, cause);
+        }
+    }
+
+    static void log(Supplier<String> message, @Nullable Throwable cause) {
+        if (!tryLog(message, cause) && cause != null) {
+            tryLog(message, null);
         }
     }
 

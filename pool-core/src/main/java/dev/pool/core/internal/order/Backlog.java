@@ -15,6 +15,14 @@ public interface Backlog {
 
     boolean offer(Runnable entry, long now);
 
+    /** Adds an entry whatever the capacity, and wakes nobody. Only a scheduler's backlog need support it. */
+    default void append(Entry entry) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** Follows {@link #append}. */
+    default void signal() {}
+
     /** Takes the next entry if that needs no waiting. It may return null even so, and {@link #await} then has it. */
     @Nullable
     Runnable poll(PollContext context);

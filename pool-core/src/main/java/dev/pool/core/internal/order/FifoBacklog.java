@@ -32,6 +32,16 @@ public final class FifoBacklog implements Backlog {
     }
 
     @Override
+    public void append(Entry entry) {
+        slots.force(entry);
+    }
+
+    @Override
+    public void signal() {
+        consumers.signal();
+    }
+
+    @Override
     public @Nullable Runnable poll(PollContext context) {
         return counted(take(context), context);
     }

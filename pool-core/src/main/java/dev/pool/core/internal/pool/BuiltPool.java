@@ -8,11 +8,12 @@ import dev.pool.core.internal.engine.Termination;
 import dev.pool.core.internal.engine.Worker;
 import dev.pool.core.internal.log.PoolLog;
 import dev.pool.core.internal.queue.Waiters;
+import dev.pool.core.internal.schedule.Schedule;
+import dev.pool.core.internal.task.Firings;
 import dev.pool.core.internal.task.Hooks;
 import dev.pool.core.internal.task.OutcomeRecorder;
 import dev.pool.core.internal.task.Rejection;
 import dev.pool.core.internal.task.Submissions;
-import dev.pool.core.internal.task.Task;
 import dev.pool.core.internal.task.TaskControls;
 import dev.pool.core.internal.task.TaskErrors;
 import dev.pool.core.internal.task.TaskFactory;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -62,6 +64,9 @@ public final class BuiltPool implements Pool {
     /** All of the builder's. */
     private final @Nullable UnaryOperator<Runnable> decorator;
 
+    /** Null unless it is a scheduler. */
+    private final @Nullable Schedule schedule;
+
     public BuiltPool(Hooks hooks, PoolDefinition definition) {
         PoolSettings settings = definition.settings();
         Executor callbacks = new Helpers("pool-callback-", MOST_CALLBACK_THREADS);
@@ -89,6 +94,9 @@ public final class BuiltPool implements Pool {
         submissions = new Submissions(engine, factory, runner, rejection, recorder, errors, log, definition.inline);
         inspection = new Inspection(engine, recorder.statistics);
         queue = new QueueView(engine, submissions, controls, recorder);
+        schedule = definition.schedules
+                ? new Schedule(engine, new Firings(engine, factory, runner, rejection, recorder, log, keyPrefix))
+                : null;
     }
 
     @Override
@@ -99,6 +107,14 @@ public final class BuiltPool implements Pool {
     @Override
     public BuiltPool built() {
         return this;
+    }
+
+    public boolean isScheduler() {
+        return schedule != null;
+    }
+
+    public Schedule schedule() {
+        return Objects.requireNonNull(schedule, "This pool is no scheduler.");
     }
 
     // ---- In.
@@ -173,14 +189,17 @@ public final class BuiltPool implements Pool {
 
     @Override
     public List<Runnable> shutdownNow() {
-        return stop(null);
+        List<Runnable> pending = schedule == null ? List.of() : schedule.releasePending();
+        List<Runnable> unstarted = stop(null);
+        unstarted.addAll(pending);
+        return unstarted;
     }
 
     private List<Runnable> stop(@Nullable Worker spared) {
         List<Runnable> unstarted = new ArrayList<>();
         engine.termination.stop(spared, entry -> {
             if (recorder.end(entry, Outcome.ABANDONED)) {
-                unstarted.add(Task.given(entry));
+                unstarted.add(Schedule.handBack(entry));
             }
         });
         return unstarted;
@@ -188,6 +207,9 @@ public final class BuiltPool implements Pool {
 
     /** The tasks are counted before the interrupt, which makes most running ones return at once. */
     public Map<String, Integer> shutdownNowAndCancel() {
+        if (schedule != null) {
+            schedule.cancelPending();
+        }
         try (Termination.Hold hold = engine.termination.hold()) {
             engine.termination.beginStop();
             Map<String, Integer> left = unfinished();

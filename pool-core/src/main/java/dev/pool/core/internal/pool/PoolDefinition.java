@@ -10,6 +10,7 @@ import dev.pool.core.internal.order.PriorityBacklog;
 import dev.pool.core.internal.support.PoolThreads;
 import dev.pool.core.internal.task.JdkHandlers;
 import dev.pool.core.internal.task.Rejection;
+import dev.pool.core.settings.Growth;
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.settings.QueueType;
@@ -43,6 +44,8 @@ public final class PoolDefinition {
     String keyPrefix = "";
     boolean inline;
     boolean namesByOrigin;
+
+    boolean schedules;
 
     @Nullable
     RejectedExecutionHandler handler;
@@ -128,6 +131,13 @@ public final class PoolDefinition {
         inline = true;
     }
 
+    /** Says whether the pool is a scheduler, and returns what was said before. */
+    public boolean setSchedules(boolean schedules) {
+        boolean before = this.schedules;
+        this.schedules = schedules;
+        return before;
+    }
+
     /** The given values, completed with defaults and validated. */
     public PoolSettings settings() {
         Map<Setting, Object> values = new EnumMap<>(given);
@@ -148,7 +158,23 @@ public final class PoolDefinition {
                     "it stands for a queue that the program supplies",
                     "Use fifo, priority, array, linked or synchronous.");
         }
-        return PoolSettings.of(name, values);
+        return schedules ? ofScheduler(values) : PoolSettings.of(name, values);
+    }
+
+    /** A firing never finds the queue full, so only a pool that takes threads first would reach its maximum. */
+    private PoolSettings ofScheduler(Map<Setting, Object> values) {
+        values.putIfAbsent(Setting.GROWTH, Growth.THREADS_FIRST);
+        PoolSettings settings = PoolSettings.of(name, values);
+        if (settings.queueType() != QueueType.FIFO) {
+            Setting culprit = values.containsKey(Setting.QUEUE_TYPE) ? Setting.QUEUE_TYPE : Setting.QUEUE_CAPACITY;
+            throw new InvalidSettingException(
+                    name,
+                    culprit,
+                    settings.get(culprit),
+                    "a scheduler keeps its timers and due tasks in a queue of its own",
+                    culprit == Setting.QUEUE_TYPE ? "Use fifo, or leave it out." : "Use 1 or more.");
+        }
+        return settings;
     }
 
     private void refuseBesideQueue(Setting setting) {

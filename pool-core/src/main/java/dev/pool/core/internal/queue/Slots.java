@@ -71,6 +71,11 @@ public final class Slots<E> implements Iterable<E> {
         return append(element, now, true) != null;
     }
 
+    /** Adds an entry even if there is no room. Offers then fail until the size is below the capacity again. */
+    public void force(E entry) {
+        append(entry, 0, false);
+    }
+
     /** Fills the first null slot and returns its chunk, or returns null if {@code bounded} and there is no room. */
     private @Nullable Chunk append(Object value, long now, boolean bounded) {
         Chunk chunk = tail.chunk;

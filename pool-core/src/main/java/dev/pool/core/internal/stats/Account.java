@@ -28,16 +28,16 @@ final class Account {
         this.name = name;
     }
 
-    void countSubmitted() {
-        direct.getAndIncrement(SUBMITTED);
+    void countSubmitted(long tasks) {
+        direct.getAndAdd(SUBMITTED, tasks);
     }
 
     long submitted() {
         return direct.get(SUBMITTED);
     }
 
-    void count(Outcome outcome) {
-        direct.getAndIncrement(ENDED + outcome.ordinal());
+    void count(Outcome outcome, long tasks) {
+        direct.getAndAdd(ENDED + outcome.ordinal(), tasks);
     }
 
     /** Adds outcomes that a worker has logged, given by ordinal. A negative one is absent. */

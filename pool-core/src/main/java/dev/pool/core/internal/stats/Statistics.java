@@ -47,6 +47,8 @@ public final class Statistics {
     /** Set before the pool is published, if at all. */
     private @Nullable Origins origins;
 
+    private volatile Runnable heldBack = () -> {};
+
     /** Starts with nothing counted. */
     public Statistics() {}
 
@@ -100,7 +102,11 @@ public final class Statistics {
      * @param name the name's number
      */
     public void countSubmitted(int name) {
-        account(name).countSubmitted();
+        countSubmitted(name, 1);
+    }
+
+    public void countSubmitted(int name, long tasks) {
+        account(name).countSubmitted(tasks);
     }
 
     /**
@@ -110,7 +116,16 @@ public final class Statistics {
      * @param outcome how the task ended
      */
     public void count(int name, Outcome outcome) {
-        account(name).count(outcome);
+        count(name, outcome, 1);
+    }
+
+    public void count(int name, Outcome outcome, long tasks) {
+        account(name).count(outcome, tasks);
+    }
+
+    /** Lets whoever holds counts back add them before each reading. */
+    public void beforeReading(Runnable report) {
+        heldBack = report;
     }
 
     /** {@return a recorder for one worker} */
@@ -139,6 +154,7 @@ public final class Statistics {
 
     /** A page is left before it is replaced, so reading the current ones first misses none. */
     private void foldAll(List<Recorder> recorders) {
+        heldBack.run();
         recorders.forEach(recorder -> recorder.page().foldInto(this));
         foldLeftPages();
     }

@@ -70,7 +70,8 @@ final class DiscardOldest {
         }
         int passed = 0;
         for (BacklogIterator entries = backlog.iterator(); passed < MOST_PASSED && entries.hasNext(); ) {
-            if (Task.isForeignFuture(entries.next())) {
+            Runnable entry = entries.next();
+            if (Task.isForeignFuture(entry) || (entry instanceof Task task && task.scheduled)) {
                 passed++;
             } else if (tryDrop(entries, dropped) || backlog.hasRoom()) {
                 return true; // If another thread took it, that made room just as well.

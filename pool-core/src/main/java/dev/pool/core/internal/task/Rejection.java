@@ -161,6 +161,16 @@ public final class Rejection {
                 entry, "it is shutting down, and " + depth + " tasks in a row have each submitted the next.", null);
     }
 
+    /** For a scheduler's job, which has been counted. */
+    void rejectJob(Runnable job, String message) {
+        RejectedExecutionHandler handler = custom;
+        if (handler == null) {
+            log.rejected.warn(() -> message, null);
+            throw new RejectedExecutionException(message);
+        }
+        handler.rejectedExecution(job, hooks.executor());
+    }
+
     private RejectedExecutionException explain(Runnable entry, Verdict verdict, String detail) {
         return switch (verdict) {
             case CLOSED -> logged(entry, "it has been shut down.", null);

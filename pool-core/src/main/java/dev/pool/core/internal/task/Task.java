@@ -97,6 +97,9 @@ public final class Task extends Entry {
     /** Whether anything but its own return can decide how it ends once a worker has it. */
     boolean contested;
 
+    /** Whether it is a scheduler's firing, which no policy may drop. */
+    boolean scheduled;
+
     private volatile int state;
 
     /** Published by the CAS that sets ON_WORKER. */

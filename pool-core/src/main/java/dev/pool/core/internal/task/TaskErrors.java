@@ -220,7 +220,7 @@ public final class TaskErrors {
         return describe(entry instanceof Task task ? task.options.name() : null);
     }
 
-    private static String describe(@Nullable String name) {
+    static String describe(@Nullable String name) {
         return name == null ? "a task" : "a task " + SettingText.quote(name);
     }
 }

@@ -87,15 +87,29 @@ public final class TaskFactory {
         return queueType == QueueType.PRIORITY || earlier.priority() == 0 ? earlier : earlier.withPriority(0);
     }
 
-    private @Nullable Object capture() {
+    @Nullable
+    Object capture() {
         return carrier == null ? null : carrier.capture();
+    }
+
+    int nameOf(TaskOptions options, Object work) {
+        String name = options.name();
+        return name == null ? statistics.originOf(work) : statistics.number(name);
     }
 
     private Task newTask(
             TaskOptions options, Object work, @Nullable TaskFuture<?> future, @Nullable Object context, long now) {
-        String name = options.name();
-        Task task = new Task(
-                owner, options, name == null ? statistics.originOf(work) : statistics.number(name), now, work, future);
+        return newTask(options, nameOf(options, work), work, future, context, now);
+    }
+
+    Task newTask(
+            TaskOptions options,
+            int name,
+            Object work,
+            @Nullable TaskFuture<?> future,
+            @Nullable Object context,
+            long now) {
+        Task task = new Task(owner, options, name, now, work, future);
         task.context = context;
         task.deadlines = timeouts.deadlinesFor(task);
         task.depth = draining ? depthOfFollowUp() : 0;
@@ -117,16 +131,24 @@ public final class TaskFactory {
     /** Lets the decorator and then the agents wrap the task, if there are any. Runs users' code. */
     @SuppressWarnings("UnnecessaryMethodReference")
     void wrap(Task task) {
-        UnaryOperator<Runnable> decoration = decorator;
-        if (decoration == null && !Agents.PRESENT) {
-            return;
+        if (wraps()) {
+            TaskFuture<?> future = task.future;
+            task.wrapper = wrap(
+                    future == null ? task.given() : new DecoratedFuture<>(future, () -> runner.runFuture(task)), true);
         }
-        Runnable body =
-                task.future == null ? task.given() : new DecoratedFuture<>(task.future, () -> runner.runFuture(task));
+    }
+
+    boolean wraps() {
+        return decorator != null || Agents.PRESENT;
+    }
+
+    @SuppressWarnings("UnnecessaryMethodReference")
+    Runnable wrap(Runnable body, boolean traced) {
+        UnaryOperator<Runnable> decoration = decorator;
         Runnable decorated = decoration == null
                 ? body
                 : Objects.requireNonNull(decoration.apply(body), "The decorator returned null");
         // An agent gets a fresh object, since it may attach the context to it, and users submit one task many times.
-        task.wrapper = Agents.PRESENT ? Agents.capture(decorated::run) : decorated;
+        return Agents.PRESENT && traced ? Agents.capture(decorated::run) : decorated;
     }
 }

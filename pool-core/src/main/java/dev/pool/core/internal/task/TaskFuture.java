@@ -66,8 +66,13 @@ public final class TaskFuture<V extends @Nullable Object> extends CompletableFut
     // ---- The link to the task.
 
     /** Admission publishes the link, before anyone else has the future. */
-    void bind(Task first) {
+    void bind(@Nullable Task first) {
         TASK.set(this, first);
+    }
+
+    @Nullable
+    Task bound() {
+        return task;
     }
 
     @Nullable

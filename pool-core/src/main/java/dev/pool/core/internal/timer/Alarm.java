@@ -35,6 +35,11 @@ public abstract class Alarm {
         return fromNanoTime + Math.max(0, Math.min(nanos, LONGEST_NANOS));
     }
 
+    /** For a caller to whom {@link #set} has returned false. Returns whether the timer has a thread now. */
+    public static boolean tryStartTimer() {
+        return Timer.get().tryStart();
+    }
+
     /**
      * Runs on the timer's thread, under no lock, never early, and perhaps just after a {@link #cancel}. Every alarm in
      * the JVM waits for it, so it only hands work off. If it runs out of memory it is called again shortly, unless the

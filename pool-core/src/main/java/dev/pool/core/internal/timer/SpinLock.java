@@ -8,18 +8,30 @@ import java.util.concurrent.locks.LockSupport;
  * two, and needs no heap. An {@link AtomicInteger}, because a VarHandle allocates at its first use.
  */
 @SuppressWarnings("serial")
-class SpinLock extends AtomicInteger {
+public class SpinLock extends AtomicInteger {
+    private static final int MOST_STRIPES = 16;
     private static final int SPINS = 200;
     private static final long NAP_NANOS = 20_000;
 
-    final void lock() {
+    /** How many stripes to make of something that is guarded by such a lock. A power of two. */
+    public static int stripeCount() {
+        return Math.min(
+                MOST_STRIPES, 4 * Integer.highestOneBit(Runtime.getRuntime().availableProcessors()));
+    }
+
+    /** Threads that were started one after another get different stripes. */
+    public static int stripeOfCurrentThread(int stripes) {
+        return (int) Thread.currentThread().getId() & (stripes - 1);
+    }
+
+    public final void lock() {
         if (!compareAndSet(0, 1)) {
             contend();
         }
     }
 
     /** A release store: the next holder's compare-and-set acquires what this one wrote. */
-    final void unlock() {
+    public final void unlock() {
         lazySet(0);
     }
 

@@ -28,7 +28,6 @@ final class Timer implements Runnable {
     private static final long AWAKE = Long.MIN_VALUE;
     private static final long LINGER_NANOS = 1_000_000_000;
     private static final long RETRY_NANOS = 10_000_000;
-    private static final int MOST_WHEELS = 16;
 
     private static volatile @Nullable Timer instance;
 
@@ -54,8 +53,7 @@ final class Timer implements Runnable {
     private volatile boolean woken;
 
     private Timer() {
-        int processors = Runtime.getRuntime().availableProcessors();
-        stripes = new Wheel[Math.min(MOST_WHEELS, 4 * Integer.highestOneBit(processors))];
+        stripes = new Wheel[SpinLock.stripeCount()];
         // Naming a class for the first time takes memory, even one that the JDK has loaded.
         Heap.load();
         Objects.requireNonNull(Long.class);
@@ -78,7 +76,7 @@ final class Timer implements Runnable {
     }
 
     Wheel wheelOfCurrentThread() {
-        int stripe = (int) Thread.currentThread().getId() & (stripes.length - 1);
+        int stripe = SpinLock.stripeOfCurrentThread(stripes.length);
         Wheel wheel = stripes[stripe];
         return wheel != null ? wheel : addWheel(stripe);
     }
@@ -126,7 +124,7 @@ final class Timer implements Runnable {
         }
     }
 
-    private boolean tryStart() {
+    boolean tryStart() {
         lock.lock();
         try {
             if (wakeAt == NEVER) {

@@ -1,0 +1,214 @@
+package dev.pool.core.internal.schedule;
+
+import dev.pool.core.TaskOptions;
+import dev.pool.core.internal.engine.Engine;
+import dev.pool.core.internal.schedule.JobStripe.Verdict;
+import dev.pool.core.internal.stats.Statistics;
+import dev.pool.core.internal.task.Firings;
+import dev.pool.core.internal.task.Task;
+import dev.pool.core.internal.timer.Alarm;
+import dev.pool.core.settings.SettingText;
+import dev.pool.core.stats.JobStats;
+import dev.pool.core.stats.Outcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ScheduledFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a scheduler has beyond a pool: each way for a job to come in, and what becomes of the jobs at shutdown.
+ *
+ * <pre>
+ *   schedule ──▶ JobStripe ──an alarm rings──▶ the engine's backlog ──▶ a worker
+ *                    ▲                                                      │
+ *                    └────────────────── a periodic job ────────────────────┘
+ * </pre>
+ *
+ * <p>A job is counted as submitted when it fires, or else together with its outcome. So a scheduler whose jobs are all
+ * pending is idle, and a task's wait is its lateness.
+ */
+public final class Schedule {
+    private final Engine engine;
+    private final Firings firings;
+    private final PendingJobs pending;
+
+    /** By the names of the statistics, of which there is a bounded number. */
+    private final Map<String, JobRecord> records = new ConcurrentSkipListMap<>();
+
+    public Schedule(Engine engine, Firings firings) {
+        this.engine = engine;
+        this.firings = firings;
+        this.pending = new PendingJobs(engine, firings);
+        firings.beforeCountsAreRead(pending::reportCancellations);
+        engine.workers.keepOneWhile(() -> pending.size() > 0);
+    }
+
+    // ---- In.
+
+    public ScheduledFuture<?> once(TaskOptions options, Runnable work, long delay) {
+        return once(options, work, false, delay);
+    }
+
+    public <V extends @Nullable Object> ScheduledFuture<V> once(TaskOptions options, Callable<V> work, long delay) {
+        return once(options, work, true, delay);
+    }
+
+    private <V extends @Nullable Object> Job<V> once(TaskOptions options, Object work, boolean yields, long delay) {
+        Objects.requireNonNull(work, "task");
+        int name = firings.check(options, work);
+        long now = System.nanoTime();
+        Job<V> job =
+                new DelayedJob<>(pending.stripeOfCurrentThread(), options, name, work, yields, Alarm.dueIn(now, delay));
+        job.wrap(true);
+        accept(job, now);
+        return job;
+    }
+
+    public ScheduledFuture<?> atFixedRate(TaskOptions options, Runnable work, long delay, long period) {
+        return periodic(options, work, delay, new PeriodicJob.Timing(positive("period", period), 0, null));
+    }
+
+    public ScheduledFuture<?> withFixedDelay(TaskOptions options, Runnable work, long delay, long between) {
+        return periodic(options, work, delay, new PeriodicJob.Timing(0, positive("delay", between), null));
+    }
+
+    /** The job keeps its room from one run to the next, so a full scheduler cannot end it. */
+    public ScheduledFuture<?> recurring(TaskOptions options, Runnable work, long delay, Recurrence recurrence) {
+        return periodic(options, work, delay, new PeriodicJob.Timing(0, 0, recurrence));
+    }
+
+    private long positive(String what, long nanos) {
+        if (nanos <= 0) {
+            throw new IllegalArgumentException(firings.subject() + " cannot repeat a task with a " + what + " of "
+                    + SettingText.of(Duration.ofNanos(nanos)) + ". Use one above zero.");
+        }
+        return nanos;
+    }
+
+    private Job<?> periodic(TaskOptions options, Runnable work, long delay, PeriodicJob.Timing timing) {
+        Objects.requireNonNull(work, "task");
+        int name = firings.check(options, work);
+        JobRecord record = records.computeIfAbsent(firings.text(name), JobRecord::new);
+        long now = System.nanoTime();
+        PeriodicJob job = new PeriodicJob(
+                pending.stripeOfCurrentThread(), options, name, work, Alarm.dueIn(now, delay), timing, record);
+        job.wrap(false);
+        try {
+            if (name != Statistics.UNNAMED) {
+                record.add(job);
+            }
+            accept(job, now);
+        } finally {
+            if (job.state() == Job.RELEASED) {
+                record.remove(job);
+            }
+        }
+        return job;
+    }
+
+    /** If this throws, the job will not run. */
+    private void accept(Job<?> job, long now) {
+        boolean due = job.due == now;
+        Verdict verdict;
+        try {
+            verdict = pending.add(job, now);
+        } catch (OutOfMemoryError e) {
+            job.moveTo(Job.RELEASED);
+            throw e;
+        }
+        if (verdict != Verdict.ADDED) {
+            job.moveTo(Job.RELEASED);
+            firings.reject(job, job.options, job.name, reason(verdict));
+            return;
+        }
+        if (due) {
+            fireNow(job);
+        }
+        if (due || engine.workerCount() == 0) {
+            engine.workers.startOneIfWanted();
+        }
+    }
+
+    private void fireNow(Job<?> job) {
+        try {
+            job.fire();
+        } catch (OutOfMemoryError e) {
+            if (job.stripe.tryReleasePending(job)) {
+                throw e;
+            }
+        }
+    }
+
+    private String reason(Verdict verdict) {
+        return switch (verdict) {
+            case CLOSED -> "it has been shut down.";
+            case NO_TIMER -> "it could not start the timer's thread.";
+            case FULL, ADDED ->
+                "it holds as many timers and waiting tasks as it may ("
+                        + engine.settings().queueCapacity() + "). Raise " + firings.keyPrefix()
+                        + "queue-capacity, or cancel the timers that are no longer needed.";
+        };
+    }
+
+    // ---- Out. Each of these comes before the engine's own shutdown.
+
+    /** Fires the jobs that are due, and cancels the other pending ones. A periodic job that has fired ends with its run. */
+    public void shutdown() {
+        long now = System.nanoTime();
+        for (Job<?> job : pending.close()) {
+            if (job.dueTime() - now <= 0) {
+                job.fire();
+            } else {
+                cancelIfPending(job);
+            }
+        }
+    }
+
+    public void cancelPending() {
+        pending.close().forEach(Schedule::cancelIfPending);
+    }
+
+    private static void cancelIfPending(Job<?> job) {
+        // Nothing makes a job pending again once its stripe is closed, but the timer may have just fired it.
+        if (job.stripe.tryCancelPending(job)) {
+            job.afterCancel();
+        }
+    }
+
+    /** Returns the pending jobs, which will never fire. Their futures stay open. */
+    public List<Runnable> releasePending() {
+        List<Runnable> released = new ArrayList<>();
+        for (Job<?> job : pending.close()) {
+            if (job.stripe.tryReleasePending(job)) {
+                firings.endUnfired(job, job.name, Outcome.ABANDONED);
+                released.add(job);
+            }
+        }
+        return released;
+    }
+
+    /** Returns what the user knows an abandoned entry as, which for a firing is its job. */
+    public static Runnable handBack(Runnable entry) {
+        Object work = entry instanceof Task task ? Firings.workOf(task) : null;
+        if (work instanceof PeriodicJob.Run run) {
+            run.job().stripe.tryEndFired(run.job(), Job.RELEASED);
+            return run.job();
+        }
+        return work instanceof DelayedJob<?> job ? job : Task.given(entry);
+    }
+
+    // ---- Looking.
+
+    public int size() {
+        return pending.size();
+    }
+
+    public List<JobStats> jobs() {
+        return records.values().stream().map(JobRecord::read).toList();
+    }
+}
