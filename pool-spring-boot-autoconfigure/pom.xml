@@ -20,6 +20,7 @@
     <test-classes>test-classes</test-classes>
     <!-- The newest Boot's health module is here to compile against. The oldest Boot cannot run it. -->
     <not-under-test>org.springframework.boot:spring-boot-health</not-under-test>
+    <other-server>none:none</other-server>
     <needs-browser>**/actuate/browser/*</needs-browser>
   </properties>
 
@@ -86,6 +87,17 @@
       <artifactId>spring-test</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- For watching the servers' request pools. -->
+    <dependency>
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-util</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-tracing</artifactId>
@@ -143,6 +155,21 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -206,7 +233,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <classpathDependencyExcludes>${not-under-test}</classpathDependencyExcludes>
+          <classpathDependencyExcludes>${not-under-test},${other-server}</classpathDependencyExcludes>
         </configuration>
       </plugin>
     </plugins>
@@ -222,6 +249,20 @@
         <test-classes>newest-boot-test-classes</test-classes>
         <not-under-test/>
       </properties>
+    </profile>
+    <profile>
+      <!-- Serves the tests' applications with Jetty. -->
+      <id>jetty</id>
+      <properties>
+        <other-server>org.apache.tomcat.embed:tomcat-embed-core,org.apache.tomcat.embed:tomcat-embed-websocket</other-server>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-jetty</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <profile>
       <!-- Runs the live page's tests, and no others, in the chromium and chromedriver on the PATH. -->

@@ -22,6 +22,7 @@ class ArchitectureTest {
                     ".actuate",
                     ".metrics",
                     ".watch",
+                    ".watch.executors",
                     ".async",
                     "",
                     ".context",

@@ -42,10 +42,9 @@ final class Deadlock {
                 + links(view.name(), cycle) + "." + inference(cycle)
                 + (timed ? " A timeout will end the wait." : "");
         int tasks = now.threads() + now.queued();
-        String fix =
-                "Run " + awaited(Link.of(cycle.get(0)), "the awaited tasks") + " on a pool that waits for no other,"
-                        + " or chain it with thenCompose instead of waiting. To free the pool this once, raise "
-                        + SizeAdvice.keys(view, now, tasks) + ": it may take " + tasks + " threads, one for each task.";
+        String fix = "Run " + awaited(Link.of(cycle.get(0)), "the awaited task") + " on a pool that waits for no other,"
+                + " or chain it with thenCompose instead of waiting. To free the pool this once, raise "
+                + SizeAdvice.keys(view, now, tasks) + ": it may take " + tasks + " threads, one for each task.";
         boolean lasting = !timed
                 && timeline.standstillNanos() >= Timeline.TREND
                 && cycle.stream().allMatch(Deadlock::isSure);

@@ -1,8 +1,9 @@
 package dev.pool.spring.actuate;
 
-import dev.pool.core.settings.PoolSettings;
+import dev.pool.core.diagnosis.Finding;
 import dev.pool.core.settings.Setting;
 import dev.pool.core.settings.SettingText;
+import dev.pool.core.stats.ExecutorSnapshot;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.Percentiles;
 import dev.pool.core.stats.PoolSnapshot;
@@ -10,13 +11,16 @@ import dev.pool.core.stats.TaskStats;
 import dev.pool.core.stats.Timing;
 import dev.pool.spring.watch.Incident;
 import dev.pool.spring.watch.PoolWatcher;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** A pool as the endpoint shows it. Plain maps, so that both generations of Jackson write the same. */
+/**
+ * An executor as the endpoint shows it. What it cannot know is absent. Plain maps, so that both generations of Jackson
+ * write the same.
+ */
 final class PoolJson {
     private final PoolWatcher watcher;
     private final boolean writable;
@@ -26,26 +30,60 @@ final class PoolJson {
         this.writable = writable;
     }
 
-    Map<String, Object> of(PoolSnapshot pool, Map<Setting, Object> overridden) {
+    Map<String, Object> of(ShownExecutor executor) {
+        String name = executor.view().name();
+        ExecutorSnapshot now = executor.view().snapshot();
         Map<String, Object> json = new LinkedHashMap<>();
-        json.put("name", pool.name());
-        json.put("state", pool.state().name());
-        json.put("findings", watcher.findings(pool.name()));
-        json.put("settings", settings(pool.settings().toMap()));
-        json.put("overridden", settings(overridden));
-        json.put("live", live(pool.settings()));
+        json.put("name", name);
+        if (executor instanceof ShownExecutor.Watched watched) {
+            json.put("type", watched.view().type());
+        }
+        json.put("state", now.state().name());
+        json.put(
+                "findings",
+                watcher.findings(name).stream().map(PoolJson::finding).toList());
+        json.put("settings", settings(now.settings()));
+        json.put("overridden", settings(executor.overridden()));
+        json.put("live", executor.live(now).stream().map(Setting::camelKey).toList());
         json.put("writable", writable);
-        json.put("threads", threads(pool));
-        json.put("queue", queue(pool));
-        json.put("submitted", pool.submitted());
-        json.put("outcomes", outcomes(pool.outcomes()));
-        json.put("waitMillis", timing(pool.waitTime()));
-        json.put("runMillis", timing(pool.runTime()));
-        json.put("longestRunMillis", millis((double) pool.longestRunNanos()));
-        json.put("tasks", tasks(pool.tasks()));
+        json.put("threads", threads(now));
+        json.put("queue", queue(now));
+        putKnown(json, "completed", now.completed());
+        PoolSnapshot pool = now.pool();
+        if (pool != null) {
+            json.put("submitted", pool.submitted());
+            json.put("outcomes", outcomes(pool.outcomes()));
+            json.put("waitMillis", timing(pool.waitTime()));
+            json.put("runMillis", timing(pool.runTime()));
+            json.put("longestRunMillis", millis((double) pool.longestRunNanos()));
+            json.put("tasks", tasks(pool.tasks()));
+        }
         json.put(
                 "history",
-                watcher.history(pool.name()).stream().map(PoolJson::incident).toList());
+                watcher.history(name).stream().map(PoolJson::incident).toList());
+        return json;
+    }
+
+    private static void putKnown(Map<String, Object> json, String key, @Nullable Object value) {
+        if (value != null) {
+            json.put(key, value);
+        }
+    }
+
+    /** For health, which is polled too often to carry stacks. */
+    static Map<String, Object> brief(Finding finding) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("kind", finding.kind().name());
+        json.put("message", finding.message());
+        putKnown(json, "bottleneck", finding.bottleneck());
+        json.put("fix", finding.fix());
+        return json;
+    }
+
+    private static Map<String, Object> finding(Finding finding) {
+        Map<String, Object> json = brief(finding);
+        json.put("lasting", finding.lasting());
+        json.put("stacks", finding.stacks());
         return json;
     }
 
@@ -57,25 +95,19 @@ final class PoolJson {
         return json;
     }
 
-    private static List<String> live(PoolSettings settings) {
-        return Arrays.stream(Setting.values())
-                .filter(settings::isLive)
-                .map(Setting::camelKey)
-                .toList();
-    }
-
-    private static Map<String, Object> threads(PoolSnapshot pool) {
+    private static Map<String, Object> threads(ExecutorSnapshot now) {
         Map<String, Object> json = new LinkedHashMap<>();
-        json.put("size", pool.threads());
-        json.put("active", pool.running().size());
-        json.put("largest", pool.largestThreads());
+        json.put("size", now.threads());
+        json.put("active", now.active());
+        putKnown(json, "largest", now.largestThreads());
         return json;
     }
 
-    private static Map<String, Object> queue(PoolSnapshot pool) {
+    private static Map<String, Object> queue(ExecutorSnapshot now) {
         Map<String, Object> json = new LinkedHashMap<>();
-        json.put("size", pool.queued());
-        json.put("oldestWaitMillis", millis((double) pool.oldestWaitNanos()));
+        json.put("size", now.queued());
+        Long oldest = now.oldestWaitNanos();
+        putKnown(json, "oldestWaitMillis", oldest == null ? null : millis(oldest.doubleValue()));
         return json;
     }
 
@@ -121,7 +153,7 @@ final class PoolJson {
 
     private static Map<String, Object> incident(Incident incident) {
         Map<String, Object> json = new LinkedHashMap<>();
-        json.put("finding", incident.finding());
+        json.put("finding", finding(incident.finding()));
         json.put("started", incident.started().toString());
         if (incident.cleared() != null) {
             json.put("cleared", incident.cleared().toString());

@@ -4,13 +4,15 @@ import static dev.pool.core.settings.SettingText.quote;
 import static org.springframework.boot.actuate.endpoint.annotation.Selector.Match.ALL_REMAINING;
 
 import dev.pool.core.settings.InvalidSettingException;
-import dev.pool.spring.PoolTaskExecutor;
 import dev.pool.spring.Pools;
 import dev.pool.spring.tuning.SettingsStacks;
 import dev.pool.spring.watch.PoolWatcher;
+import dev.pool.spring.watch.executors.WatchedExecutors;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.DeleteOperation;
@@ -28,6 +30,7 @@ public class PoolsEndpoint {
 
     private final Pools pools;
     private final SettingsStacks stacks;
+    private final WatchedExecutors watched;
     private final PoolJson json;
     private final LivePage page;
 
@@ -36,22 +39,31 @@ public class PoolsEndpoint {
      *
      * @param pools the pools to show
      * @param stacks their overrides
-     * @param watcher their findings
+     * @param watched the other executors to show
+     * @param watcher the findings of both
      * @param access says whether writes are allowed
      * @param page the live page
      */
-    public PoolsEndpoint(Pools pools, SettingsStacks stacks, PoolWatcher watcher, WriteAccess access, LivePage page) {
+    public PoolsEndpoint(
+            Pools pools,
+            SettingsStacks stacks,
+            WatchedExecutors watched,
+            PoolWatcher watcher,
+            WriteAccess access,
+            LivePage page) {
         this.page = page;
         this.pools = pools;
         this.stacks = stacks;
+        this.watched = watched;
         this.json = new PoolJson(watcher, access.isGranted());
     }
 
     @ReadOperation
     Map<String, Object> pools() {
-        Map<String, Object> byName = new LinkedHashMap<>();
-        pools.all().forEach(pool -> byName.put(pool.getPoolName(), describe(pool)));
-        return OperationResponseBody.of(Map.of("pools", byName));
+        Map<String, Object> all = new LinkedHashMap<>();
+        all.put("pools", byName(ours()));
+        all.put("watched", byName(others()));
+        return OperationResponseBody.of(all);
     }
 
     @ReadOperation
@@ -68,9 +80,9 @@ public class PoolsEndpoint {
     WebEndpointResponse<Map<String, Object>> override(
             @Selector(match = ALL_REMAINING) String[] poolPath, ChangeRequest request) {
         return answer(() -> {
-            PoolTaskExecutor pool = find(request.pool());
-            stacks.get(pool.getPoolName()).override(request.values(), request.cause("POST"));
-            return pool;
+            ShownExecutor executor = find(request.pool());
+            executor.override(request.values(), request.cause("POST"));
+            return executor;
         });
     }
 
@@ -78,30 +90,45 @@ public class PoolsEndpoint {
     WebEndpointResponse<Map<String, Object>> restore(
             @Selector(match = ALL_REMAINING) String[] poolPath, ChangeRequest request) {
         return answer(() -> {
-            PoolTaskExecutor pool = find(request.pool());
-            stacks.get(pool.getPoolName()).restore(request.cause("DELETE"));
-            return pool;
+            ShownExecutor executor = find(request.pool());
+            executor.restore(request.cause("DELETE"));
+            return executor;
         });
     }
 
-    private PoolTaskExecutor find(String name) {
-        return pools.find(name)
-                .orElseThrow(() -> Refusal.notFound("There is no pool " + quote(name) + ". The pools are "
-                        + pools.all().stream()
-                                .map(PoolTaskExecutor::getPoolName)
-                                .toList() + "."));
+    private List<ShownExecutor> ours() {
+        return pools.all().stream()
+                .<ShownExecutor>map(pool ->
+                        new ShownExecutor.Ours(pool.getThreadPoolExecutor().view(), stacks.get(pool.getPoolName())))
+                .toList();
     }
 
-    private Map<String, Object> describe(PoolTaskExecutor pool) {
-        return json.of(
-                pool.getThreadPoolExecutor().snapshot(),
-                stacks.get(pool.getPoolName()).overridden());
+    private List<ShownExecutor> others() {
+        return watched.discover().stream()
+                .<ShownExecutor>map(executor -> new ShownExecutor.Watched(executor, watched.overrides(executor)))
+                .toList();
+    }
+
+    private ShownExecutor find(String name) {
+        List<ShownExecutor> all =
+                Stream.concat(ours().stream(), others().stream()).toList();
+        return all.stream()
+                .filter(executor -> executor.view().name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> Refusal.notFound("There is no pool " + quote(name) + ". The pools are "
+                        + all.stream().map(executor -> executor.view().name()).toList() + "."));
+    }
+
+    private Map<String, Object> byName(List<ShownExecutor> executors) {
+        Map<String, Object> byName = new LinkedHashMap<>();
+        executors.forEach(executor -> byName.put(executor.view().name(), json.of(executor)));
+        return byName;
     }
 
     /** Boot would hide the message of an exception, so a refusal is an ordinary response. */
-    private WebEndpointResponse<Map<String, Object>> answer(Supplier<PoolTaskExecutor> operation) {
+    private WebEndpointResponse<Map<String, Object>> answer(Supplier<ShownExecutor> operation) {
         try {
-            return response(WebEndpointResponse.STATUS_OK, describe(operation.get()));
+            return response(WebEndpointResponse.STATUS_OK, json.of(operation.get()));
         } catch (Refusal refused) {
             return response(refused.status, Map.of("error", String.valueOf(refused.getMessage())));
         } catch (InvalidSettingException refused) {

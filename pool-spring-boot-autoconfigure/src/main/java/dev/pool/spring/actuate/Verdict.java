@@ -10,7 +10,8 @@ import java.util.Map;
 
 /**
  * The pools' health, in terms of neither Boot. DOWN takes the whole app out of service, which moves its load to the
- * other instances, so it is kept for the one fault from which a pool cannot recover: a lasting deadlock.
+ * other instances, so it is kept for the one fault from which a pool cannot recover: a lasting deadlock. Watched
+ * executors have no part in it, since adding the starter must not change an app's health.
  *
  * @param details by pool name
  */
@@ -23,17 +24,8 @@ record Verdict(String status, Map<String, Object> details) {
             down |= findings.stream().anyMatch(Finding::lasting);
             details.put(
                     pool.getPoolName(),
-                    Map.of("findings", findings.stream().map(Verdict::brief).toList()));
+                    Map.of("findings", findings.stream().map(PoolJson::brief).toList()));
         }
         return new Verdict(down ? "DOWN" : "UP", details);
-    }
-
-    /** Health is polled often, so the stacks stay in the endpoint. */
-    private static Map<String, Object> brief(Finding finding) {
-        Map<String, Object> brief = new LinkedHashMap<>();
-        brief.put("kind", finding.kind().name());
-        brief.put("message", finding.message());
-        brief.put("fix", finding.fix());
-        return brief;
     }
 }

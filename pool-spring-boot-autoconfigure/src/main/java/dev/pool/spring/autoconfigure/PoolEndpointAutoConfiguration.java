@@ -1,6 +1,6 @@
 package dev.pool.spring.autoconfigure;
 
-import dev.pool.core.diagnosis.Finding;
+import dev.pool.core.diagnosis.StackGroup;
 import dev.pool.spring.Pools;
 import dev.pool.spring.actuate.ChangeRequestAdvisor;
 import dev.pool.spring.actuate.LivePage;
@@ -9,6 +9,7 @@ import dev.pool.spring.actuate.TrailingSlash;
 import dev.pool.spring.actuate.WriteAccess;
 import dev.pool.spring.tuning.SettingsStacks;
 import dev.pool.spring.watch.PoolWatcher;
+import dev.pool.spring.watch.executors.WatchedExecutors;
 import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
@@ -29,13 +30,18 @@ public final class PoolEndpointAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
-    @RegisterReflectionForBinding(Finding.class)
+    @RegisterReflectionForBinding(StackGroup.class)
     static final class EndpointConfiguration {
         @Bean
         @ConditionalOnAvailableEndpoint(PoolsEndpoint.class)
         PoolsEndpoint poolsEndpoint(
-                Pools pools, SettingsStacks stacks, PoolWatcher watcher, WriteAccess access, LivePage page) {
-            return new PoolsEndpoint(pools, stacks, watcher, access, page);
+                Pools pools,
+                SettingsStacks stacks,
+                WatchedExecutors watched,
+                PoolWatcher watcher,
+                WriteAccess access,
+                LivePage page) {
+            return new PoolsEndpoint(pools, stacks, watched, watcher, access, page);
         }
 
         @Bean

@@ -47,7 +47,9 @@ final class Journal {
         for (Finding finding : found) {
             Open was = open.get(finding.kind());
             if (was == null) {
-                LOG.warn(subject + " has " + finding.kind() + ". " + finding.message() + " " + finding.fix());
+                String bottleneck = finding.bottleneck() == null ? "" : " " + finding.bottleneck();
+                LOG.warn(subject + " has " + finding.kind() + ". " + finding.message() + bottleneck + " "
+                        + finding.fix());
             }
             Instant started = was == null ? now : was.incident().started();
             open.put(finding.kind(), new Open(new Incident(finding, started, null), 0));

@@ -1,11 +1,12 @@
 package dev.pool.spring.watch;
 
-import dev.pool.core.PoolExecutor;
 import dev.pool.core.diagnosis.Examiner;
 import dev.pool.core.diagnosis.Finding;
-import dev.pool.spring.PoolTaskExecutor;
+import dev.pool.core.diagnosis.Observable;
 import dev.pool.spring.Pools;
+import dev.pool.spring.watch.executors.WatchedExecutors;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,30 +19,33 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 
 /**
- * Examines all of a context's pools once a second, on one daemon thread that lives while the context runs. Reading its
- * findings examines nothing, so no number of requests adds to the cost.
+ * Examines a context's pools and watched executors once a second, on one daemon thread that lives while the context
+ * runs. Reading its findings examines nothing, so no number of requests adds to the cost.
  */
 public final class PoolWatcher implements SmartLifecycle {
     private static final Log LOG = LogFactory.getLog(PoolWatcher.class);
 
     private final Pools pools;
+    private final WatchedExecutors watched;
+    private final Examiner examiner;
     private final Map<String, Journal> journals = new ConcurrentHashMap<>();
 
     /** Written by the lifecycle methods, which Spring calls one at a time. */
     private volatile @Nullable ScheduledExecutorService timer;
 
-    /** These three are guarded by {@code this}: the thread of a restart may overlap the one before. */
-    private List<PoolExecutor> examined = List.of();
-
-    private Examiner examiner = new Examiner(List.of());
+    /** Guarded by {@code this}: the thread of a restart may overlap the one before. */
     private boolean failing;
 
     /**
      * For the auto-configuration.
      *
      * @param pools the pools to watch
+     * @param watched the other executors
+     * @param appPackages the packages of the application's own code
      */
-    public PoolWatcher(Pools pools) {
+    public PoolWatcher(Pools pools, WatchedExecutors watched, List<String> appPackages) {
+        this.watched = watched;
+        this.examiner = new Examiner(List.of(), appPackages);
         this.pools = pools;
     }
 
@@ -70,7 +74,7 @@ public final class PoolWatcher implements SmartLifecycle {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
     public void start() {
-        if (timer == null && !pools.all().isEmpty()) {
+        if (timer == null) {
             ScheduledExecutorService started = Executors.newSingleThreadScheduledExecutor(PoolWatcher::newThread);
             started.scheduleWithFixedDelay(this::round, 0, 1, TimeUnit.SECONDS);
             timer = started;
@@ -106,7 +110,8 @@ public final class PoolWatcher implements SmartLifecycle {
     /** A round that fails, as for lack of memory, must not be the last. */
     private synchronized void round() {
         try {
-            enter(examiner().examine(), Instant.now());
+            examiner.setExecutors(executors());
+            enter(examiner.examine(), Instant.now());
             failing = false;
         } catch (RuntimeException | VirtualMachineError failure) {
             if (!failing) {
@@ -121,15 +126,11 @@ public final class PoolWatcher implements SmartLifecycle {
                 (pool, found) -> journals.computeIfAbsent(pool, Journal::new).update(found, now));
     }
 
-    /** A second {@code initialize()} gives a pool a new executor, whose counts start afresh. */
-    private Examiner examiner() {
-        List<PoolExecutor> current = pools.all().stream()
-                .map(PoolTaskExecutor::getThreadPoolExecutor)
-                .toList();
-        if (!current.equals(examined)) {
-            examiner = new Examiner(current);
-            examined = current;
-        }
-        return examiner;
+    /** Executors come late, and a second {@code initialize()} gives a bean a new one, whose counts start afresh. */
+    private List<Observable> executors() {
+        List<Observable> executors = new ArrayList<>();
+        pools.all().forEach(pool -> executors.add(pool.getThreadPoolExecutor()));
+        executors.addAll(watched.discover());
+        return executors;
     }
 }

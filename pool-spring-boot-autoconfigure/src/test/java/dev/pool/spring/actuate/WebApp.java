@@ -65,21 +65,25 @@ final class WebApp implements AutoCloseable {
     }
 
     Answer get(String path, String... headers) {
-        return send("GET", path, "", headers);
+        return send("GET", "/pools" + path, "", headers);
+    }
+
+    Answer actuator(String path) {
+        return send("GET", path, "");
     }
 
     Answer post(String path, String json, String... headers) {
-        return send("POST", path, json.replace('\'', '"'), headers);
+        return send("POST", "/pools" + path, json.replace('\'', '"'), headers);
     }
 
     Answer delete(String path, String... headers) {
-        return send("DELETE", path, "", headers);
+        return send("DELETE", "/pools" + path, "", headers);
     }
 
     private Answer send(String method, String path, String body, String... headers) {
         String port = context.getEnvironment().getProperty("local.server.port");
         HttpRequest.Builder request = HttpRequest.newBuilder(
-                        URI.create("http://127.0.0.1:" + port + "/actuator/pools" + path))
+                        URI.create("http://127.0.0.1:" + port + "/actuator" + path))
                 .method(method, body.isEmpty() ? BodyPublishers.noBody() : BodyPublishers.ofString(body))
                 .header("Content-Type", "application/json")
                 .timeout(Duration.ofSeconds(60));

@@ -15,10 +15,14 @@ public final class Frames {
 
     /** For a stack with no frame in the application's packages, or when those are unknown. */
     private static final Pattern FRAMEWORKS = Pattern.compile(
-            "(javax|jakarta|kotlinx?|scala|reactor|feign|okhttp3|okio|oracle|redis|ch\\.qos|dev\\.pool\\.spring\\.async"
+            "(javax|jakarta|kotlinx?|scala|reactor|feign|okhttp3|okio|oracle|redis|ch\\.qos|dev\\.pool\\.spring\\.(async|context)"
                     + "|org\\.(springframework|apache|eclipse|hibernate|postgresql|mariadb|h2|jooq|slf4j|aspectj)"
                     + "|com\\.(zaxxer|mysql|mongodb|microsoft|google|fasterxml|alibaba)"
                     + "|io\\.(micrometer|netty|lettuce|grpc|opentelemetry|github\\.resilience4j))\\.");
+
+    /** Classes that call a task, a job or a controller. What lies beneath them, such as a filter, is not the task. */
+    private static final Pattern TASK_CALLERS = Pattern.compile(
+            ".*\\.(FutureTask|CompletableFuture\\$Async\\w+|ScheduledMethodRunnable|InvocableHandlerMethod)");
 
     private static final Pattern LAMBDA = Pattern.compile("lambda\\$(.+?)\\$.*");
 
@@ -44,7 +48,9 @@ public final class Frames {
             StackTraceElement frame = stack.get(index);
             if (inApp.test(frame) && !isPlumbing(frame)) {
                 inner = inner < 0 ? index : inner;
-                outer = index;
+                outer = frame.getClassName().contains("Decorator") && outer >= 0 ? outer : index;
+            } else if (inner >= 0 && TASK_CALLERS.matcher(frame.getClassName()).matches()) {
+                break;
             }
         }
         if (inner < 0) {
