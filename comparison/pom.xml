@@ -112,6 +112,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${agent}</argLine>
+          <systemPropertyVariables>
+            <!-- It would load the classes of libraries that the first application is not to see. -->
+            <spring.backgroundpreinitializer.ignore>true</spring.backgroundpreinitializer.ignore>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
