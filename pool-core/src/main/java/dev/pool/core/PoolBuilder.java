@@ -151,7 +151,8 @@ public final class PoolBuilder {
 
     /**
      * Sets when threads beyond the core size start. The default is {@link Growth#THREADS_FIRST} if a maximum size is
-     * given and a queue capacity is not, and otherwise {@link Growth#QUEUE_FIRST}.
+     * given and a queue capacity is not, and otherwise {@link Growth#QUEUE_FIRST}. With {@link Growth#ADAPTIVE} the
+     * pool finds its own size.
      *
      * @param growth the order of growth
      * @return this builder

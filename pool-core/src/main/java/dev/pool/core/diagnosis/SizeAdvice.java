@@ -6,6 +6,7 @@ import dev.pool.core.diagnosis.internal.timeline.Timeline;
 import dev.pool.core.diagnosis.internal.timeline.Timeline.Throughput;
 import dev.pool.core.settings.Setting;
 import dev.pool.core.stats.ExecutorSnapshot;
+import dev.pool.core.stats.ThreadTarget;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,10 @@ record SizeAdvice(ExecutorView view, Timeline timeline, ObservationWindow window
         if (bottleneck != null && bottleneck.remedy() != null) {
             return Optional.of(bottleneck.remedy());
         }
+        ThreadTarget target = timeline.now().target();
+        if (target != null && target.limit() != ThreadTarget.Limit.MAX_SIZE) {
+            return Optional.of("The pool chooses its own size. " + target.reason());
+        }
         if (bottleneck != null
                 && usefulThreads(timeline, bottleneck) <= timeline.now().active()) {
             return Optional.of("More threads would not help: these already fill "
@@ -70,6 +75,36 @@ record SizeAdvice(ExecutorView view, Timeline timeline, ObservationWindow window
     }
 
     String forSaturation(@Nullable Bottleneck bottleneck) {
+        String remedy = bottleneck == null ? null : bottleneck.remedy();
+        Sizes sizes = Sizes.of(window.last());
+        ThreadTarget target = window.last().target();
+        if (target != null && window.threadsWereBusy()) {
+            return target.reason() + " " + byLimit(target.limit(), remedy);
+        }
+        boolean mayAdapt = window.last().pool() != null && target == null && sizes.queueCapacity() > 0;
+        return bySize(bottleneck)
+                + (mayAdapt && remedy == null
+                        ? " With " + view.keyPrefix() + view.key(Setting.GROWTH)
+                                + "=adaptive the pool finds its own size."
+                        : "");
+    }
+
+    /** An adaptive pool has tried other sizes, so nothing is estimated. */
+    private String byLimit(ThreadTarget.Limit limit, @Nullable String remedy) {
+        String otherwise = remedy != null ? remedy : "Submit less, or make " + task + " faster.";
+        return switch (limit) {
+            case MAX_SIZE ->
+                "The limit is " + view.keyPrefix() + view.key(Setting.MAX_SIZE)
+                        + ". Raise it: the pool will use only the threads that help.";
+            case PROCESSORS -> "The limit is the processors, not max-size. " + otherwise;
+            case DEPENDENCY -> "The limit is in what the tasks wait for, not max-size. " + otherwise;
+            case FAILURES -> "The limit is the failures, not max-size. Find out why " + task + " fails.";
+            case STALL -> "Find out what holds " + task + " up.";
+            case NONE -> "No limit has shown yet. " + otherwise;
+        };
+    }
+
+    private String bySize(@Nullable Bottleneck bottleneck) {
         String otherwise = " Submit less, or make " + task + " faster.";
         if (bottleneck != null && bottleneck.remedy() != null) {
             return bottleneck.remedy();

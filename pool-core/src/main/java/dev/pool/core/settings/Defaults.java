@@ -27,6 +27,7 @@ import java.util.Map;
 final class Defaults {
     private static final int PLATFORM_THREADS = 8;
     private static final int VIRTUAL_CONCURRENCY = 10_000;
+    private static final int MOST_ADAPTIVE_THREADS = 256;
     private static final long HEAP_BYTES_PER_TASK = 8 * 1024;
     private static final int LARGEST_QUEUE = 1_000_000;
 
@@ -37,7 +38,7 @@ final class Defaults {
         boolean virtual = values.getOrDefault(VIRTUAL_THREADS, false).equals(true);
         values.put(VIRTUAL_THREADS, virtual);
         values.putIfAbsent(GROWTH, growth(values));
-        fillSizes(values, virtual);
+        fillSizes(values);
         fillQueue(values);
 
         values.putIfAbsent(PRESTART, false);
@@ -63,7 +64,14 @@ final class Defaults {
         return given.containsKey(MAX_SIZE) && !sizedQueue ? Growth.THREADS_FIRST : Growth.QUEUE_FIRST;
     }
 
-    private static void fillSizes(Map<Setting, Object> values, boolean virtual) {
+    /** Needs the values of {@code growth} and {@code virtual-threads}. */
+    static void fillSizes(Map<Setting, Object> values) {
+        boolean virtual = Boolean.TRUE.equals(values.get(VIRTUAL_THREADS));
+        if (values.get(GROWTH) == Growth.ADAPTIVE) {
+            int core = (int) values.computeIfAbsent(CORE_SIZE, absent -> 1);
+            values.putIfAbsent(MAX_SIZE, Math.max(core, virtual ? VIRTUAL_CONCURRENCY : MOST_ADAPTIVE_THREADS));
+            return;
+        }
         int usual = virtual ? VIRTUAL_CONCURRENCY : PLATFORM_THREADS;
         int max = Math.max(0, (int) values.getOrDefault(MAX_SIZE, usual));
         int core = (int) values.getOrDefault(CORE_SIZE, virtual ? max : Math.min(usual, max));

@@ -3,9 +3,11 @@ package dev.pool.core.settings;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class PoolSettings {
     private final String name;
     private final Map<Setting, Object> values;
+    private final Set<Setting> unsetSizes;
     private final boolean jdkRulesOnly;
 
-    private PoolSettings(String name, Map<Setting, Object> values, boolean jdkRulesOnly) {
+    private PoolSettings(String name, Map<Setting, Object> values, Set<Setting> unsetSizes, boolean jdkRulesOnly) {
         this.name = name;
         this.values = values;
+        this.unsetSizes = unsetSizes;
         this.jdkRulesOnly = jdkRulesOnly;
     }
 
@@ -56,8 +60,10 @@ public final class PoolSettings {
 
     private static PoolSettings complete(String name, Map<Setting, ?> given, boolean jdkRulesOnly) {
         Map<Setting, Object> values = typed(name, given);
+        Set<Setting> unsetSizes = EnumSet.of(Setting.CORE_SIZE, Setting.MAX_SIZE);
+        unsetSizes.removeAll(values.keySet());
         Defaults.fill(name, values);
-        return new PoolSettings(name, values, jdkRulesOnly).validated();
+        return new PoolSettings(name, values, unsetSizes, jdkRulesOnly).validated();
     }
 
     private static Map<Setting, Object> typed(String name, Map<Setting, ?> given) {
@@ -82,7 +88,9 @@ public final class PoolSettings {
     }
 
     /**
-     * Changes live settings together. The rest keep their values, those that began as defaults too.
+     * Changes live settings together. The rest keep their values, those that began as defaults too, with one
+     * exception: when growth becomes or stops being {@link Growth#ADAPTIVE}, a size that was never set takes its new
+     * default.
      *
      * @param changes the new values
      * @return the changed settings
@@ -91,7 +99,18 @@ public final class PoolSettings {
     public PoolSettings with(Map<Setting, ?> changes) {
         Map<Setting, Object> changed = new EnumMap<>(values);
         changed.putAll(typed(name, changes));
-        PoolSettings next = new PoolSettings(name, changed, jdkRulesOnly);
+        Map<Setting, Object> defaults = new EnumMap<>(changed);
+        if ((growth() == Growth.ADAPTIVE) != (changed.get(Setting.GROWTH) == Growth.ADAPTIVE)) {
+            changed.keySet().removeIf(setting -> unsetSizes.contains(setting) && !changes.containsKey(setting));
+            Defaults.fillSizes(changed);
+        }
+        defaults.keySet().removeAll(unsetSizes);
+        Defaults.fillSizes(defaults);
+        // Callers pass whole maps back, so naming a size at its default does not count as setting it.
+        Set<Setting> stillUnset = unsetSizes.stream()
+                .filter(size -> Objects.equals(changed.get(size), defaults.get(size)))
+                .collect(Collectors.toUnmodifiableSet());
+        PoolSettings next = new PoolSettings(name, changed, stillUnset, jdkRulesOnly);
         new Rules(this).checkChangeTo(next);
         return next.validated();
     }

@@ -2,6 +2,7 @@ package dev.pool.core.settings;
 
 import static dev.pool.core.settings.Setting.ALLOW_CORE_THREAD_TIMEOUT;
 import static dev.pool.core.settings.Setting.CORE_SIZE;
+import static dev.pool.core.settings.Setting.GROWTH;
 import static dev.pool.core.settings.Setting.KEEP_ALIVE;
 import static dev.pool.core.settings.Setting.MAX_SIZE;
 import static dev.pool.core.settings.Setting.PRESTART;
@@ -115,6 +116,12 @@ final class Rules {
                     QUEUE_CAPACITY,
                     "0 means queue-type synchronous, and this pool's is " + SettingText.of(type),
                     "Use 1 or more, or configure queue-type synchronous.");
+        }
+        if (capacity == 0 && settings.growth() == Growth.ADAPTIVE) {
+            throw refuse(
+                    GROWTH,
+                    "an adaptive pool sizes itself by the tasks that wait, and this one has no queue",
+                    "Give it a queue-capacity, or use growth threads-first.");
         }
         if (type == QueueType.ARRAY && capacity > LARGEST_ARRAY_QUEUE) {
             throw refuse(

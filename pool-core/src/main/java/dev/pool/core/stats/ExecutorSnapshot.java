@@ -48,4 +48,9 @@ public record ExecutorSnapshot(
                 pool.runTime().count(),
                 pool);
     }
+
+    /** {@return the size that it has chosen if it is an adaptive pool, and otherwise null} */
+    public @Nullable ThreadTarget target() {
+        return pool == null ? null : pool.target();
+    }
 }

@@ -3,6 +3,7 @@ package dev.pool.core.stats;
 import dev.pool.core.settings.PoolSettings;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pool as it was at about one moment. Nothing stops while it is taken, so figures of a busy pool can differ from
@@ -21,6 +22,7 @@ import java.util.Map;
  * @param runTime from start to return
  * @param running the running tasks, longest first
  * @param tasks the same statistics by task name
+ * @param target the size that an adaptive pool has chosen, and null for any other
  */
 public record PoolSnapshot(
         PoolSettings settings,
@@ -35,7 +37,8 @@ public record PoolSnapshot(
         Timing waitTime,
         Timing runTime,
         List<RunningTask> running,
-        List<TaskStats> tasks) {
+        List<TaskStats> tasks,
+        @Nullable ThreadTarget target) {
     /** {@return the pool's name} */
     public String name() {
         return settings.name();

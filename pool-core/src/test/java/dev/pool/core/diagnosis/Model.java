@@ -19,6 +19,7 @@ import dev.pool.core.stats.RunState;
 import dev.pool.core.stats.RunningTask;
 import dev.pool.core.stats.RunningTask.Awaited;
 import dev.pool.core.stats.TaskStats;
+import dev.pool.core.stats.ThreadTarget;
 import dev.pool.core.stats.Timing;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -46,6 +47,8 @@ final class Model {
 
     final List<Thread> workers = new ArrayList<>();
     Timeline timeline;
+
+    ThreadTarget target;
 
     private PoolSettings settings;
     private final Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
@@ -201,7 +204,8 @@ final class Model {
                 times,
                 times,
                 running,
-                List.of(stats));
+                List.of(stats),
+                target);
         Samples sampled = new Samples(samples, List.copyOf(samples.values()), -1, List.copyOf(children), List.of());
         Observation seen =
                 new Observation(ExecutorSnapshot.of(snapshot), running, null, now == 0 ? Samples.NONE : sampled, 4);

@@ -172,7 +172,8 @@ final class StressRound {
         Map<Setting, Object> values = new EnumMap<>(Setting.class);
         values.put(MAX_SIZE, max);
         values.put(CORE_SIZE, random.nextInt(max + 1));
-        values.put(GROWTH, pick(random, List.of(Growth.values())));
+        Growth growth = pick(random, List.of(Growth.values()));
+        values.put(GROWTH, growth == Growth.ADAPTIVE && capacity == 0 ? Growth.THREADS_FIRST : growth);
         Duration keepAlive = pick(random, KEEP_ALIVES);
         boolean coreRetires = random.nextBoolean();
         if (!virtual) {

@@ -30,6 +30,7 @@ public final class Engine {
     public final Admission admission;
     public final Termination termination;
     public final Peaks peaks = new Peaks(this);
+    public final WorkerTarget target = new WorkerTarget(this);
 
     final ControlWord control = new ControlWord();
 
@@ -89,7 +90,7 @@ public final class Engine {
      * Sets how many threads the pool runs while entries wait, within its core and maximum sizes, which stay as they are.
      * Surplus workers retire after their entry. Zero returns to the settings alone.
      */
-    public void limitTo(int target) {
+    void limitTo(int target) {
         update(now -> Limits.of(now.settings(), target));
     }
 

@@ -65,6 +65,9 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
     private volatile int phase;
     private volatile int interrupters;
 
+    /** Whether it has to tell the {@link WorkerTarget} when its entry ends. */
+    volatile boolean excused;
+
     Worker(Engine engine, @Nullable Runnable first, long submittedAt) {
         this.engine = engine;
         this.next = first;
@@ -80,6 +83,10 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
 
     public Thread thread() {
         return Objects.requireNonNull(thread);
+    }
+
+    public Engine engine() {
+        return engine;
     }
 
     public WorkerState state() {
@@ -101,6 +108,7 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
         } finally {
             phase = OFF;
             awaitInterrupters();
+            countAgainIfExcused();
             engine.workers.workerEnded(this, killed);
         }
     }
@@ -184,8 +192,15 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
 
     /** Whether it may take another entry without asking if it is still needed. */
     private boolean mayGoOn() {
+        countAgainIfExcused();
         int word = engine.control.read();
         return !ControlWord.isStopped(word) && ControlWord.workers(word) <= engine.limits.max();
+    }
+
+    private void countAgainIfExcused() {
+        if (excused) {
+            engine.target.countAgain(this);
+        }
     }
 
     private @Nullable Runnable takeWhenReady() {
@@ -207,6 +222,7 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
             engine.peaks.noteBusy();
         }
         if (entry != null && engine.runner.growsOnDequeue()) {
+            engine.target.signalWork();
             engine.workers.startIfWanted();
         }
         return entry;
@@ -302,7 +318,7 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
         }
     }
 
-    boolean isActive() {
+    public boolean isActive() {
         return phase == ACTIVE;
     }
 }

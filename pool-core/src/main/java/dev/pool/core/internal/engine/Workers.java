@@ -148,6 +148,7 @@ public final class Workers {
                 addWorker(worker, thread);
                 engine.peaks.noteBusy();
                 thread.start();
+                engine.target.signalWork();
                 return Start.STARTED;
             }
             if (engine.runner.survivesStartFailure()) {

@@ -58,6 +58,7 @@ public final class BuiltPool implements Pool {
     private final TaskFactory factory;
     private final Rejection rejection;
     private final Inspection inspection;
+    private final Sizer sizer;
     private final QueueView queue;
     private final String keyPrefix;
 
@@ -97,6 +98,8 @@ public final class BuiltPool implements Pool {
         schedule = definition.schedules
                 ? new Schedule(engine, new Firings(engine, factory, runner, rejection, recorder, log, keyPrefix))
                 : null;
+        sizer = new Sizer(engine, recorder.statistics, inspection);
+        sizer.followSettings();
     }
 
     @Override
@@ -165,8 +168,18 @@ public final class BuiltPool implements Pool {
     public <T extends @Nullable Object> T invokeAny(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        return new Invocations<T>(submissions, tasks, unit.toNanos(timeout))
-                .any(engine.settings().name());
+        boolean nested = engine.currentWorker() != null;
+        if (nested) {
+            engine.target.beginNestedWait();
+        }
+        try {
+            return new Invocations<T>(submissions, tasks, unit.toNanos(timeout))
+                    .any(engine.settings().name());
+        } finally {
+            if (nested) {
+                engine.target.endNestedWait();
+            }
+        }
     }
 
     /** Throws {@code IllegalArgumentException} unless the pool can honour these. A key rules out caller-runs for good. */
@@ -234,11 +247,13 @@ public final class BuiltPool implements Pool {
     // ---- Changes.
 
     public PoolSettings retune(UnaryOperator<PoolSettings> change) {
-        return engine.retune(before -> {
+        PoolSettings settings = engine.retune(before -> {
             PoolSettings after = change.apply(before);
             rejection.checkChange(before, after);
             return after;
         });
+        sizer.followSettings();
+        return settings;
     }
 
     @Override
@@ -279,7 +294,7 @@ public final class BuiltPool implements Pool {
     }
 
     public PoolSnapshot snapshot() {
-        return inspection.snapshot();
+        return inspection.snapshot(sizer::describe);
     }
 
     /** The first waiting tasks, roughly in the order in which they will start, with their waits up to {@code nanoTime}. */

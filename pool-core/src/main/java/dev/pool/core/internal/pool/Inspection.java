@@ -7,14 +7,18 @@ import dev.pool.core.internal.stats.Recorder;
 import dev.pool.core.internal.stats.Statistics;
 import dev.pool.core.internal.task.Task;
 import dev.pool.core.internal.task.TaskWorkerState;
+import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.QueuedTask;
 import dev.pool.core.stats.RunningTask;
+import dev.pool.core.stats.ThreadTarget;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Looks at a built pool while it runs, and stops no worker. */
 final class Inspection {
@@ -26,14 +30,15 @@ final class Inspection {
         this.statistics = statistics;
     }
 
-    PoolSnapshot snapshot() {
+    PoolSnapshot snapshot(Function<PoolSettings, @Nullable ThreadTarget> target) {
+        PoolSettings settings = engine.settings();
         List<Worker> workers = engine.workers.list();
         long oldest = engine.backlog.oldestQueuedAt();
         long now = System.nanoTime();
         List<RunningTask> running = running(workers, now);
         Statistics.Report report = statistics.report(recorders(workers), running, now);
         return new PoolSnapshot(
-                engine.settings(),
+                settings,
                 engine.runState(),
                 now,
                 engine.workerCount(),
@@ -45,7 +50,8 @@ final class Inspection {
                 report.waitTime(),
                 report.runTime(),
                 running,
-                report.tasks());
+                report.tasks(),
+                target.apply(settings));
     }
 
     private List<RunningTask> running(List<Worker> workers, long now) {
@@ -60,7 +66,7 @@ final class Inspection {
         return List.copyOf(running);
     }
 
-    private static List<Recorder> recorders(List<Worker> workers) {
+    static List<Recorder> recorders(List<Worker> workers) {
         return workers.stream()
                 .map(worker -> TaskWorkerState.of(worker).recorder)
                 .toList();
@@ -81,7 +87,7 @@ final class Inspection {
     }
 
     Map<String, Integer> unfinished() {
-        PoolSnapshot pool = snapshot();
+        PoolSnapshot pool = snapshot(settings -> null);
         Map<String, Integer> left = new TreeMap<>();
         pool.tasks().forEach(tasks -> left.put(tasks.name(), (int) (tasks.running() + tasks.queued())));
         pool.running().stream()

@@ -64,12 +64,11 @@ public final class Controller {
     /**
      * Makes the controller of a pool of which nothing is known.
      *
-     * @param min the lowest target allowed, at least 1
-     * @param max the highest
-     * @return the controller
+     * @param running how many tasks it is running, which is where the search begins
+     * @return the controller, which knows no limits until {@link #within} or {@link #next}
      */
-    public static Controller start(int min, int max) {
-        int size = Math.max(min, Math.min(max, FIRST_SIZE));
+    public static Controller start(int running) {
+        int size = Math.max(FIRST_SIZE, running);
         return new Controller(
                 Holding.afresh(size, Reason.starting(size)), new Recent(false, 0, Slump.NONE, 0, false, 0, 0), 0, size);
     }

@@ -39,6 +39,15 @@ public final class Statistics {
     public record Report(
             long submitted, Map<Outcome, Long> outcomes, Timing waitTime, Timing runTime, List<TaskStats> tasks) {}
 
+    /**
+     * What the workers have run, in total.
+     *
+     * @param succeeded how many tasks succeeded
+     * @param count how many returned in any way
+     * @param nanos how long those ran
+     */
+    public record Runs(long succeeded, long count, double nanos) {}
+
     final ReentrantLock lock = new OomSafeLock();
 
     private final Queue<Recorder.Page> leftPages = new ConcurrentLinkedQueue<>();
@@ -177,6 +186,25 @@ public final class Statistics {
             return Arrays.stream(accounts.all())
                     .flatMapToLong(account -> Arrays.stream(Outcome.values()).mapToLong(account::ended))
                     .sum();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Sums what has run, given the recorders of the present workers. */
+    public Runs runs(List<Recorder> recorders) {
+        lock.lock();
+        try {
+            foldAll(recorders);
+            long succeeded = 0;
+            long count = 0;
+            double nanos = 0;
+            for (Account account : accounts.all()) {
+                succeeded += account.ended(Outcome.SUCCEEDED);
+                count += account.runs.count;
+                nanos += account.runs.totalNanos;
+            }
+            return new Runs(succeeded, count, nanos);
         } finally {
             lock.unlock();
         }

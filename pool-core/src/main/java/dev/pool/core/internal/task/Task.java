@@ -1,6 +1,7 @@
 package dev.pool.core.internal.task;
 
 import dev.pool.core.TaskOptions;
+import dev.pool.core.internal.engine.Worker;
 import dev.pool.core.internal.order.Entry;
 import dev.pool.core.internal.queue.Spin;
 import dev.pool.core.stats.Outcome;
@@ -38,6 +39,8 @@ public final class Task extends Entry {
 
         /** The name that has this number in the pool's statistics. */
         String nameText(int name);
+
+        boolean employs(Worker worker);
 
         /** Shared by all who wait for the pool's futures. */
         Spin resultSpin();

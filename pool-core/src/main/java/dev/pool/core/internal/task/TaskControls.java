@@ -26,6 +26,11 @@ public final class TaskControls implements Task.Owner {
     }
 
     @Override
+    public boolean employs(Worker worker) {
+        return worker.engine() == engine;
+    }
+
+    @Override
     public String poolName() {
         return engine.settings().name();
     }

@@ -28,8 +28,8 @@ public final class TaskWorkerState extends WorkerState {
     private static final AtomicReferenceFieldUpdater<TaskWorkerState, Task> TASK =
             AtomicReferenceFieldUpdater.newUpdater(TaskWorkerState.class, Task.class, "task");
 
-    /** A wait in one of our futures. */
-    private record Wait(Task task, boolean timed) {}
+    /** A wait in one of our futures. It is nested if the task is of this worker's own pool. */
+    private record Wait(Task task, boolean timed, boolean nested) {}
 
     public final Recorder recorder;
     private final Worker worker;
@@ -121,11 +121,24 @@ public final class TaskWorkerState extends WorkerState {
     void beginWait(Task awaited, boolean timed, boolean interruptible) {
         Task own = task;
         boolean runTimeoutEndsIt = interruptible && own != null && own.deadlines != null && own.deadlines.runNanos != 0;
-        awaiting = new Wait(awaited, timed || runTimeoutEndsIt);
+        boolean nested = awaited.owner.employs(worker);
+        endWait(); // A callback that runs inside one wait may begin another.
+        awaiting = new Wait(awaited, timed || runTimeoutEndsIt, nested);
+        if (nested) {
+            worker.engine().target.beginNestedWait();
+        }
     }
 
     void endWait() {
+        if (isInNestedWait()) {
+            worker.engine().target.endNestedWait();
+        }
         awaiting = null;
+    }
+
+    public boolean isInNestedWait() {
+        Wait wait = awaiting;
+        return wait != null && wait.nested();
     }
 
     /** Whether the worker is inside a task whose outcome has not been counted. Only the worker may ask. */

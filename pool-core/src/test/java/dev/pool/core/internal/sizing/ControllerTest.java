@@ -13,7 +13,7 @@ class ControllerTest {
     private static final long TICK = 10_000_000;
     private static final int SECOND = 100;
 
-    private Controller controller = Controller.start(1, 256);
+    private Controller controller = Controller.start(0);
     private int max = 256;
     private boolean processorsFull;
 

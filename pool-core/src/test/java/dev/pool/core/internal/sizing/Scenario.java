@@ -111,6 +111,7 @@ final class Scenario {
     }
 
     private static Kind anyKind(SplittableRandom random) {
-        return Kind.values()[random.nextInt(Kind.values().length)];
+        Kind[] kinds = Kind.values();
+        return kinds[random.nextInt(kinds.length)];
     }
 }

@@ -146,7 +146,7 @@ final class Simulation {
     /** A pool whose queue never empties, unless it is given {@link #arrive arrivals}. Its event is the tick. */
     final class Pool extends Event {
         private final List<Task> running = new ArrayList<>();
-        private Controller controller = Controller.start(1, MAX);
+        private Controller controller = Controller.start(0);
         private Resource resource;
         private @Nullable Queue<Double> arrivals;
         private int fixedSize;

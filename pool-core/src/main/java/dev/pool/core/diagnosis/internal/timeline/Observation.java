@@ -56,6 +56,7 @@ public record Observation(
                         pool.waitTime(),
                         pool.runTime(),
                         List.of(),
-                        pool.tasks());
+                        pool.tasks(),
+                        pool.target());
     }
 }

@@ -5,6 +5,7 @@ import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.RunningTask;
 import dev.pool.core.stats.TaskStats;
+import dev.pool.core.stats.ThreadTarget;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +104,11 @@ public record ObservationWindow(List<Observation> observations) {
 
     /** Whether most of the threads that a pool has, or would start, were busy. Only keys hold tasks back from them. */
     public boolean threadsWereBusy() {
-        int threads = Math.max(first().threads(), Math.max(1, Sizes.of(first()).usualThreads()));
+        ThreadTarget before = first().target();
+        ThreadTarget after = last().target();
+        int threads = before != null && after != null
+                ? Math.min(before.threads(), after.threads())
+                : Math.max(first().threads(), Math.max(1, Sizes.of(first()).usualThreads()));
         return last().pool() == null || busyThreads() + endless().size() >= 0.75 * threads;
     }
 

@@ -15,7 +15,8 @@ public record Sizes(int core, int max, int queueCapacity, boolean growsToMax) {
         Map<Setting, Object> settings = snapshot.settings();
         int core = (int) settings.getOrDefault(Setting.CORE_SIZE, snapshot.threads());
         int capacity = (int) settings.getOrDefault(Setting.QUEUE_CAPACITY, Integer.MAX_VALUE);
-        boolean growsToMax = settings.get(Setting.GROWTH) == Growth.THREADS_FIRST || capacity == 0;
+        boolean growsToMax =
+                settings.getOrDefault(Setting.GROWTH, Growth.QUEUE_FIRST) != Growth.QUEUE_FIRST || capacity == 0;
         return new Sizes(core, (int) settings.getOrDefault(Setting.MAX_SIZE, core), capacity, growsToMax);
     }
 
