@@ -7,12 +7,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.pool.spring.async.PoolTask;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -28,6 +31,8 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.context.support.DefaultLifecycleProcessor;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
 import org.springframework.util.ReflectionUtils;
 
@@ -277,6 +282,44 @@ class ShutdownTest {
                     first.release();
                     closed.get();
                     return behind.isCancelled();
+                }))
+                .isTrue();
+    }
+
+    // ---- Loops. Stock Boot waits out the phase for the first, and may for the second.
+
+    @EnableAsync
+    static class Loops {
+        @Async
+        @PoolTask(endless = true)
+        public void poll(CompletableFuture<Void> started) throws InterruptedException {
+            started.complete(null);
+            new SynchronousQueue<String>().take();
+        }
+
+        @Async
+        public void again(Loops self, CompletableFuture<Void> started) throws InterruptedException {
+            started.complete(null);
+            Thread.sleep(20); // The work.
+            self.again(self, started);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLoopDoesNotHoldTheShutdown(boolean endless) throws Exception {
+        assertThat(Scenario.of(Loops.class).<Boolean>withStarter(app -> {
+                    Loops loops = app.bean(Loops.class);
+                    ThreadPoolExecutor pool = ((ThreadPoolTaskExecutor) app.executor()).getThreadPoolExecutor();
+                    CompletableFuture<Void> started = new CompletableFuture<>();
+                    if (endless) {
+                        loops.poll(started);
+                    } else {
+                        loops.again(loops, started);
+                    }
+                    started.get();
+                    app.context().close();
+                    return pool.awaitTermination(10, SECONDS);
                 }))
                 .isTrue();
     }
