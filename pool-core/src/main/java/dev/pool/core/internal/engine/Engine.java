@@ -119,11 +119,15 @@ public final class Engine {
         return after;
     }
 
-    /** Takes an entry out of the backlog, unless another thread has. The caller holds off termination. */
+    /** Takes an entry that can no longer start out of the backlog, unless another thread has. The caller holds off termination. */
     public void remove(Runnable entry) {
-        peaks.noteRemoval();
-        if (backlog.remove(entry)) {
-            afterFreeing();
+        try {
+            peaks.noteRemoval();
+            if (backlog.remove(entry)) {
+                afterFreeing();
+            }
+        } catch (OutOfMemoryError inRemoval) {
+            // The caller still owes its count and its future. If it is still queued, a worker will skip it.
         }
     }
 

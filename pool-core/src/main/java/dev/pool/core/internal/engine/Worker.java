@@ -221,9 +221,13 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
         if (entry != null) {
             engine.peaks.noteBusy();
         }
-        if (entry != null && engine.runner.growsOnDequeue()) {
-            engine.target.signalWork();
-            engine.workers.startIfWanted();
+        try {
+            if (entry != null && engine.runner.growsOnDequeue()) {
+                engine.target.signalWork();
+                engine.workers.startIfWanted();
+            }
+        } catch (OutOfMemoryError inForeignQueue) {
+            // The entry in hand must still run.
         }
         return entry;
     }

@@ -210,7 +210,7 @@ public final class Workers {
 
     /** Returns false if the timer's thread cannot start either. */
     private boolean retryLater() {
-        return retry.set(System.nanoTime() + RETRY_NANOS);
+        return retry.setOnceMemoryAllows(System.nanoTime() + RETRY_NANOS);
     }
 
     // ---- Ending.
@@ -226,7 +226,9 @@ public final class Workers {
         engine.termination.tryTerminate();
         Start start =
                 killed || engine.admission.hasPendingOffer() ? start(null, 0, engine.limits.max()) : startIfWanted();
-        engine.admission.signalFreeThread();
+        if (!killed || start != Start.STARTED) {
+            engine.admission.signalFreeThread();
+        }
         // Where no thread at all can start, this one is the last that can see to the backlog.
         while (start == Start.FAILED && engine.runner.survivesStartFailure() && !retryLater()) {
             Heap.pause();

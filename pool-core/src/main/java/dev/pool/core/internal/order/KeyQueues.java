@@ -1,5 +1,7 @@
 package dev.pool.core.internal.order;
 
+import dev.pool.core.internal.support.Heap;
+import java.lang.invoke.MethodHandles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,10 @@ final class KeyQueues {
             int byType = Integer.compare(type, ORDERED.indexOf(other.key().getClass()));
             return byType != 0 || type < 0 ? byType : Comparables.compare(key(), other.key());
         }
+    }
+
+    static {
+        Heap.initialize(MethodHandles.lookup(), KeyQueue.class);
     }
 
     /** A hash table never shrinks, so one that grew past this many keys is replaced when it empties. */

@@ -44,9 +44,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The engine with every task accounted for. It puts the parts together, and hands each call to one of them. */
 public final class BuiltPool implements Pool {
-    /** While the pool drains, how long a chain of tasks may be in which each submits the next. */
-    public static final int FOLLOW_UP_DEPTH = Submissions.FOLLOW_UP_DEPTH;
-
     /** How many callbacks of expired tasks may block before they delay the pool's other timeouts. */
     private static final int MOST_CALLBACK_THREADS = 32;
 
@@ -203,19 +200,18 @@ public final class BuiltPool implements Pool {
     @Override
     public List<Runnable> shutdownNow() {
         List<Runnable> pending = schedule == null ? List.of() : schedule.releasePending();
-        List<Runnable> unstarted = stop(null);
+        List<Runnable> unstarted = new ArrayList<>(engine.backlog.size() + pending.size());
+        stop(null, unstarted::add);
         unstarted.addAll(pending);
         return unstarted;
     }
 
-    private List<Runnable> stop(@Nullable Worker spared) {
-        List<Runnable> unstarted = new ArrayList<>();
+    private void stop(@Nullable Worker spared, Consumer<Runnable> holder) {
         engine.termination.stop(spared, entry -> {
             if (recorder.end(entry, Outcome.ABANDONED)) {
-                unstarted.add(Schedule.handBack(entry));
+                holder.accept(Schedule.handBack(entry));
             }
         });
-        return unstarted;
     }
 
     /** The tasks are counted before the interrupt, which makes most running ones return at once. */
@@ -228,12 +224,12 @@ public final class BuiltPool implements Pool {
             Map<String, Integer> left = unfinished();
             Worker caller = engine.currentWorker();
             controls.cancelRunningFutures(caller);
-            stop(caller).forEach(TaskControls::cancelFuture);
+            stop(caller, TaskControls::cancelFuture);
             return left;
         }
     }
 
-    /** Stops endless tasks, and from now on rejects follow-ups past {@link #FOLLOW_UP_DEPTH}. All else goes on. */
+    /** Stops endless tasks, and from now on ends chains of follow-ups that go on for ever. All else goes on. */
     public void beginDrain() {
         factory.setDraining(true);
         controls.stopEndlessTasks();

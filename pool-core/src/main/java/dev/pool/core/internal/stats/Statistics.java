@@ -1,10 +1,12 @@
 package dev.pool.core.internal.stats;
 
+import dev.pool.core.internal.support.Heap;
 import dev.pool.core.internal.support.OomSafeLock;
 import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.RunningTask;
 import dev.pool.core.stats.TaskStats;
 import dev.pool.core.stats.Timing;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -47,6 +49,10 @@ public final class Statistics {
      * @param nanos how long those ran
      */
     public record Runs(long succeeded, long count, double nanos) {}
+
+    static {
+        Heap.initialize(MethodHandles.lookup(), Recorder.Page.class);
+    }
 
     final ReentrantLock lock = new OomSafeLock();
 

@@ -42,7 +42,7 @@ final class Deadlines {
         if (queueAlarm == null || !hasReader || !task.isWaiting()) {
             return true;
         }
-        boolean running = queueAlarm.set(Alarm.dueIn(task.submittedAt, queueNanos));
+        boolean running = queueAlarm.setOnceMemoryAllows(Alarm.dueIn(task.submittedAt, queueNanos));
         if (!task.isWaiting()) {
             queueAlarm.cancel();
         }
@@ -61,7 +61,7 @@ final class Deadlines {
 
     /** Returns false if the timer's thread cannot start. */
     boolean startRunAlarm() {
-        return runAlarm == null || runAlarm.set(Alarm.dueIn(System.nanoTime(), runNanos));
+        return runAlarm == null || runAlarm.setOnceMemoryAllows(Alarm.dueIn(System.nanoTime(), runNanos));
     }
 
     void cancelRunAlarm() {

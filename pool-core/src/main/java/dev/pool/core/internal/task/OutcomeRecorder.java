@@ -63,7 +63,8 @@ public final class OutcomeRecorder {
     void recordFinished(Task task) {
         Outcome outcome = Objects.requireNonNull(task.outcome());
         TaskWorkerState worker = task.worker();
-        if (worker != null && worker.thread() == Thread.currentThread()) {
+        boolean onItsWorker = worker != null && worker.thread() == Thread.currentThread();
+        if (worker != null && onItsWorker) {
             logOutcome(worker, task.name, outcome);
             listeners.taskEnded(task.given(), outcome);
         } else {
@@ -73,7 +74,12 @@ public final class OutcomeRecorder {
             return;
         }
         if (outcome != Outcome.CANCELLED) {
+            // The interrupt of a run timeout was meant for the task, and not for a fallback among the callbacks.
+            boolean interrupted = onItsWorker && task.wasInterrupted() && Thread.interrupted();
             publish(task, outcome);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         } else if (task.failure != null && (!task.wasInterrupted() || task.future.completable)) {
             // The future cannot tell of it. An interrupted Future is expected to fail, though, as is an endless task.
             if (!task.options.isEndless()) {
@@ -129,8 +135,8 @@ public final class OutcomeRecorder {
                     log.dropped.warn(() -> errors.dropped(entry, outcome), null);
                 }
                 return;
-            } catch (OutOfMemoryError e) {
-                Heap.pause();
+            } catch (VirtualMachineError e) {
+                Heap.pauseIfFull(e);
             }
         }
     }
@@ -160,7 +166,7 @@ public final class OutcomeRecorder {
 
     private void fail(TaskFuture<?> future, @Nullable String name, Throwable failure) {
         Throwable plain = TaskErrors.wrap(failure, future.completable);
-        Throwable listening = plain == failure || future.isRead() ? plain : new TaskErrors.UnreadFailure(plain, future);
+        Throwable listening = future.isRead() ? plain : TaskErrors.listening(plain, future);
         boolean read = future.isRead();
         if (future.fail(read ? plain : listening) && !read) {
             Supplier<String> message = () -> errors.failed(name, ", and nobody has read its future.");

@@ -158,7 +158,9 @@ public final class Rejection {
     RejectedExecutionException rejectFollowUp(Runnable entry, int depth) {
         refuse(entry);
         return logged(
-                entry, "it is shutting down, and " + depth + " tasks in a row have each submitted the next.", null);
+                entry,
+                "it is shutting down, and over " + depth + " tasks in a row have each submitted the next.",
+                null);
     }
 
     /** For a scheduler's job, which has been counted. */

@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Each way into a built pool: check the options, make an entry, admit it, and else apply the rejection policy. */
 public final class Submissions {
-    /** While a pool drains, how long a chain of tasks may be in which each submits the next. */
-    public static final int FOLLOW_UP_DEPTH = 16;
-
     private final Engine engine;
     private final String name;
     private final Admission admission;
@@ -198,8 +195,8 @@ public final class Submissions {
     }
 
     private void admit(Runnable entry, long now) {
-        if (entry instanceof Task task && task.depth > FOLLOW_UP_DEPTH) {
-            throw rejection.rejectFollowUp(entry, FOLLOW_UP_DEPTH);
+        if (entry instanceof Task task && factory.isRunaway(task)) {
+            throw rejection.rejectFollowUp(entry, TaskFactory.FOLLOW_UP_DEPTH);
         }
         if (inline && engine.runState() == RunState.RUNNING) {
             runner.runOnCaller(entry);

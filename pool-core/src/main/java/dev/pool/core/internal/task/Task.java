@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * its future. If it had, the thread that runs it counts it on finishing, whoever won; a winner from outside owes the
  * future. A worker cannot finish while INTERRUPTING is set, so no interrupt reaches its next task.
  *
- * <p>The future's result follows from this object alone, so a loser may complete the future too instead of waiting. A
- * task that is not {@link #contested} has no loser, and a worker that runs it leaves the word at zero.
+ * <p>The future's result follows from this object alone, so a loser may complete the future too instead of waiting. Once a
+ * worker has a task that is not {@link #contested}, only that worker can end it, and it leaves the word at zero.
  */
 public final class Task extends Entry {
     /** What whoever holds a task or its future may ask of its pool. */

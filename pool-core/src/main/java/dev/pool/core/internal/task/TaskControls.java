@@ -5,6 +5,7 @@ import dev.pool.core.internal.engine.Termination;
 import dev.pool.core.internal.engine.Worker;
 import dev.pool.core.internal.order.BacklogIterator;
 import dev.pool.core.internal.queue.Spin;
+import dev.pool.core.internal.support.Heap;
 import dev.pool.core.stats.Outcome;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
@@ -113,8 +114,13 @@ public final class TaskControls implements Task.Owner {
 
     /** Leaves the interrupt to the stop that follows. A second one would break into the task's own clean-up. */
     public static void cancelFuture(Runnable given) {
-        if (given instanceof Future<?> future) {
-            future.cancel(false);
+        while (given instanceof Future<?> future) {
+            try {
+                future.cancel(false);
+                return;
+            } catch (VirtualMachineError e) {
+                Heap.pauseIfFull(e);
+            }
         }
     }
 
@@ -123,6 +129,7 @@ public final class TaskControls implements Task.Owner {
         forEachRunning(engine.currentWorker(), task -> {
             if (task.options.isEndless()) {
                 cancel(task, true, () -> true);
+                task.interruptWorker(); // It may have been cancelled before, and left to run.
             }
         });
     }
@@ -131,7 +138,7 @@ public final class TaskControls implements Task.Owner {
         runner.onStart(null);
     }
 
-    /** A worker shows its task and then reads the action, and this does the reverse, so none that starts is missed. */
+    /** A worker sets its current task and then reads the action, and this does the reverse, so none that starts is missed. */
     private void forEachRunning(@Nullable Worker spared, Consumer<Task> action) {
         runner.onStart(action);
         for (Worker worker : engine.workers.list()) {

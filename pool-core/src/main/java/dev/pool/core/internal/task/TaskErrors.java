@@ -150,6 +150,13 @@ public final class TaskErrors {
         }
     }
 
+    /** A wrapper that tells the future of its readers, where that can stand in for {@code plain} unnoticed. */
+    static Throwable listening(Throwable plain, TaskFuture<?> future) {
+        return plain.getClass() == CompletionException.class && plain.getCause() != null
+                ? new UnreadFailure(plain, future)
+                : plain;
+    }
+
     // ---- Messages.
 
     /** {@code reason} continues the sentence. */

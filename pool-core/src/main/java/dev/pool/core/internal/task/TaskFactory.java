@@ -10,11 +10,18 @@ import java.util.Objects;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a user submits into an entry. */
 public final class TaskFactory {
+    /** While a pool drains, how long a chain of tasks may always be in which each submits the next. */
+    public static final int FOLLOW_UP_DEPTH = 16;
+
+    /** For how long a chain may be any length, since quick stages and coroutines pass that depth in no time. */
+    private static final long ANY_DEPTH_NANOS = TimeUnit.MILLISECONDS.toNanos(1500);
+
     private final Engine engine;
     private final Task.Owner owner;
     private final TaskRunner runner;
@@ -28,6 +35,8 @@ public final class TaskFactory {
 
     /** While set, each task is given its {@link Task#depth}. */
     private volatile boolean draining;
+
+    private volatile long drainingSince;
 
     public TaskFactory(
             Engine engine,
@@ -43,7 +52,7 @@ public final class TaskFactory {
         this.statistics = statistics;
         this.carrier = carrier;
         this.queueType = engine.settings().queueType();
-        this.takesBare = engine.backlog.takesBareEntries() && !Agents.PRESENT;
+        this.takesBare = engine.backlog.takesBareEntries() && (!Agents.PRESENT || queueType == QueueType.CUSTOM);
     }
 
     public void setDecorator(@Nullable UnaryOperator<Runnable> decorator) {
@@ -51,30 +60,38 @@ public final class TaskFactory {
     }
 
     public void setDraining(boolean draining) {
+        if (draining && !this.draining) {
+            drainingSince = System.nanoTime();
+        }
         this.draining = draining;
+    }
+
+    /** Whether the task belongs to a chain that seems to go on for ever, and would hold up a drain. */
+    boolean isRunaway(Task task) {
+        return task.depth > FOLLOW_UP_DEPTH && task.submittedAt - drainingSince > ANY_DEPTH_NANOS;
     }
 
     /** The {@code Runnable} itself if the pool has nothing to keep beside it, which saves an object. */
     Runnable entryFor(TaskOptions options, Runnable given, long now) {
         Object context = capture();
         if (options == TaskOptions.NONE && context == null && mayStayBare(given)) {
-            return given;
+            return Agents.PRESENT ? Agents.capture(given) : given;
         }
         return newTask(options, given, null, context, now);
     }
 
     /**
-     * For a future, diagnosis wants its submitter and the statistics its outcome. A user's queue may depend on its class,
-     * though. These are tests of classes, which cost far less than one of an interface.
+     * For a future, diagnosis wants its submitter and the statistics its outcome, and a drain wants each task's depth. A
+     * user's queue may depend on the task's class, though. These are tests of classes, which cost far less than one of an
+     * interface.
      */
     private boolean mayStayBare(Runnable given) {
-        boolean watched = given instanceof TaskFuture
-                || given instanceof Task
-                || ((given instanceof FutureTask || given instanceof ForkJoinTask) && queueType != QueueType.CUSTOM);
+        boolean ours = given instanceof TaskFuture || given instanceof Task;
+        boolean worthWatching = given instanceof FutureTask || given instanceof ForkJoinTask || draining;
         return takesBare
-                && !watched
+                && !ours
+                && (!worthWatching || queueType == QueueType.CUSTOM)
                 && decorator == null
-                && !draining
                 && engine.limits().runTimeoutNanos() == 0;
     }
 
@@ -125,11 +142,10 @@ public final class TaskFactory {
     private static byte depthOfFollowUp() {
         TaskWorkerState submitter = TaskWorkerState.current();
         Task parent = submitter == null ? null : submitter.task();
-        return (byte) (parent == null ? 1 : parent.depth + 1);
+        return (byte) (parent == null ? 1 : Math.min(parent.depth, FOLLOW_UP_DEPTH) + 1);
     }
 
     /** Lets the decorator and then the agents wrap the task, if there are any. Runs users' code. */
-    @SuppressWarnings("UnnecessaryMethodReference")
     void wrap(Task task) {
         if (wraps()) {
             TaskFuture<?> future = task.future;

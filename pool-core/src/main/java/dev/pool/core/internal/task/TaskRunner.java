@@ -5,7 +5,9 @@ import dev.pool.core.internal.engine.Runner;
 import dev.pool.core.internal.engine.Worker;
 import dev.pool.core.internal.engine.WorkerState;
 import dev.pool.core.internal.log.PoolLog;
+import dev.pool.core.internal.support.Heap;
 import dev.pool.core.stats.Outcome;
+import java.lang.invoke.MethodHandles;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
@@ -14,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a built pool's entries, on a worker between its hooks or on a caller, and each inside its context. */
 public final class TaskRunner implements Runner {
+    static {
+        Heap.initialize(MethodHandles.lookup(), Task.class, TaskFuture.class, TaskWorkerState.class, Worker.class);
+    }
+
     private final Hooks hooks;
     private final OutcomeRecorder recorder;
     private final Listeners listeners;
@@ -21,7 +27,7 @@ public final class TaskRunner implements Runner {
     private final PoolLog log;
     private final @Nullable ContextCarrier carrier;
 
-    /** The tasks to cancel as they start, once the pool is shutting down. */
+    /** Gets each contested task as it starts, once the pool is shutting down, and may cancel it. */
     private volatile @Nullable Consumer<Task> canceller;
 
     public TaskRunner(
@@ -34,7 +40,7 @@ public final class TaskRunner implements Runner {
         this.carrier = carrier;
     }
 
-    /** Has each contested task shown to {@code canceller}, just after it is shown to everyone and started. */
+    /** A worker reads this after it has set its current task and started it. */
     void onStart(@Nullable Consumer<Task> canceller) {
         this.canceller = canceller;
     }
@@ -58,7 +64,7 @@ public final class TaskRunner implements Runner {
         } else if (tryStart(state, task)) {
             runContested(state, task);
         } else {
-            state.show(null);
+            state.setTask(null);
             state.paused = true;
         }
     }
@@ -89,7 +95,7 @@ public final class TaskRunner implements Runner {
             recorder.end(task, Outcome.EXPIRED);
             return false;
         }
-        state.show(task);
+        state.setTask(task);
         return task.tryStartOn(state);
     }
 
@@ -118,7 +124,7 @@ public final class TaskRunner implements Runner {
             }
             after(given, null);
         } finally {
-            state.show(null);
+            state.setTask(null);
             recorder.recordRun(state, given, task.name, task.submittedAt, null);
         }
     }
@@ -145,7 +151,7 @@ public final class TaskRunner implements Runner {
 
     /** The caller may be a worker, whose own task has not failed if this one says that it has. */
     void runStartedOnCaller(Runnable entry) {
-        TaskWorkerState caller = TaskWorkerState.current();
+        TaskWorkerState caller = currentWorker();
         boolean markedFailed = caller != null && caller.markedFailed;
         try {
             if (entry instanceof Task task) {
@@ -160,6 +166,15 @@ public final class TaskRunner implements Runner {
             if (!(entry instanceof Task)) {
                 recorder.count(entry, Outcome.CALLER_RAN);
             }
+        }
+    }
+
+    /** Only a thread that is no worker needs memory to find that out. */
+    private static @Nullable TaskWorkerState currentWorker() {
+        try {
+            return TaskWorkerState.current();
+        } catch (OutOfMemoryError noWorker) {
+            return null;
         }
     }
 
@@ -229,7 +244,8 @@ public final class TaskRunner implements Runner {
             task.failure = e;
         }
         finish(task);
-        if (thrown != null && task.future == null && task.work instanceof Future<?> perhapsNeverRun) {
+        boolean cutShort = thrown != null || task.outcome() == Outcome.CANCELLED;
+        if (cutShort && task.future == null && task.work instanceof Future<?> perhapsNeverRun) {
             perhapsNeverRun.cancel(false);
         }
     }

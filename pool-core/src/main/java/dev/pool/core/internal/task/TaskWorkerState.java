@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What a built pool's worker is doing, and its log of what it has done.
  *
  * <p>Readers only report what they see: one that straddles two tasks may pair the first's name with the second's start.
- * Those that act on {@link #task}, to cancel it at shutdown, rely on the CAS that starts a task just after it is shown.
+ * Those that act on {@link #task}, to cancel it at shutdown, rely on the CAS that starts a task just after it is set.
  */
 public final class TaskWorkerState extends WorkerState {
     private static final int NOTHING = -1;
@@ -108,7 +108,7 @@ public final class TaskWorkerState extends WorkerState {
         return lastEnd - since < BRIEF_NANOS;
     }
 
-    void show(@Nullable Task running) {
+    void setTask(@Nullable Task running) {
         TASK.lazySet(this, running);
     }
 
@@ -117,7 +117,7 @@ public final class TaskWorkerState extends WorkerState {
         return task;
     }
 
-    /** Shows that the worker is about to sleep until {@code awaited} ends. */
+    /** Records that the worker is about to sleep until {@code awaited} ends. */
     void beginWait(Task awaited, boolean timed, boolean interruptible) {
         Task own = task;
         boolean runTimeoutEndsIt = interruptible && own != null && own.deadlines != null && own.deadlines.runNanos != 0;
@@ -156,27 +156,27 @@ public final class TaskWorkerState extends WorkerState {
         return sent;
     }
 
-    private RunningTask.Interrupt interruptOf(@Nullable Task shown) {
-        if (interruptedSince == since || (shown != null && shown.wasInterrupted())) {
+    private RunningTask.Interrupt interruptOf(@Nullable Task current) {
+        if (interruptedSince == since || (current != null && current.wasInterrupted())) {
             return RunningTask.Interrupt.SENT;
         }
-        boolean limited = shown != null && shown.deadlines != null && shown.deadlines.runNanos != 0;
+        boolean limited = current != null && current.deadlines != null && current.deadlines.runNanos != 0;
         return limited ? RunningTask.Interrupt.PENDING : RunningTask.Interrupt.NONE;
     }
 
     /** What it is running, or null. */
     public @Nullable RunningTask describe(Statistics statistics, long now) {
         int running = name;
-        Task shown = task;
+        Task current = task;
         return running == NOTHING
                 ? null
                 : new RunningTask(
                         statistics.text(running),
                         thread(),
                         Math.max(0, now - since),
-                        shown == null ? 0 : shown.submitterId,
-                        shown != null && shown.options.isEndless(),
-                        interruptOf(shown),
+                        current == null ? 0 : current.submitterId,
+                        current != null && current.options.isEndless(),
+                        interruptOf(current),
                         describe(awaiting));
     }
 

@@ -88,11 +88,15 @@ public final class Timeouts {
             this.task = task;
         }
 
-        /** It rings again if it runs out of memory, and may then hand a job off twice, which does no harm. */
+        /**
+         * A task that was cancelled without an interrupt gets one too. The alarm rings again if it runs out of memory,
+         * and may then hand a job off twice, which does no harm.
+         */
         @Override
         protected void ring() {
-            if (task.tryEndRunning(Outcome.EXPIRED) || task.outcome() == Outcome.EXPIRED) {
-                interrupts.execute(task::interruptWorker);
+            task.tryEndRunning(Outcome.EXPIRED);
+            interrupts.execute(task::interruptWorker);
+            if (task.outcome() == Outcome.EXPIRED) {
                 callbacks.execute(this);
             }
         }

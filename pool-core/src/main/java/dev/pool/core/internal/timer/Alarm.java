@@ -1,5 +1,6 @@
 package dev.pool.core.internal.timer;
 
+import dev.pool.core.internal.support.Heap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class Alarm {
     /** Some seventy years, so that differences of times never overflow. */
     private static final long LONGEST_NANOS = Long.MAX_VALUE / 4;
+
+    private static final int MOST_PAUSES = 500;
 
     final Wheel wheel = Timer.get().wheelOfCurrentThread();
 
@@ -55,6 +58,17 @@ public abstract class Alarm {
      */
     public final boolean set(long dueNanoTime) {
         return wheel.timer.set(this, dueNanoTime);
+    }
+
+    /** The same, but if it is a full heap that keeps the timer's thread from starting, waits some seconds for room. */
+    public final boolean setOnceMemoryAllows(long dueNanoTime) {
+        for (int pauses = 0; !set(dueNanoTime); pauses++) {
+            if (pauses == MOST_PAUSES || !Heap.isFull()) {
+                return set(dueNanoTime);
+            }
+            Heap.pause();
+        }
+        return true;
     }
 
     /** Once this returns, the timer no longer refers to the alarm, unless it is ringing it. */

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pool.core.PoolExecutor;
+import dev.pool.core.TaskOptions;
 import dev.pool.core.settings.QueueType;
 import dev.pool.core.settings.RejectionPolicy;
 import dev.pool.core.settings.Setting;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BlockPolicyTest extends PoolFixture {
     private final Gate gate = gate();
@@ -167,12 +169,15 @@ class BlockPolicyTest extends PoolFixture {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"FIFO", "PRIORITY"})
-    void aThreadThatDiesDoesNotWakeEverySubmitter(QueueType type) {
-        PoolExecutor pool = full(sized(1, 1).queueType(type).rejectionPolicy(RejectionPolicy.BLOCK), gate);
+    @ValueSource(booleans = {false, true})
+    void aThreadThatDiesDoesNotWakeEverySubmitter(boolean keyed) {
+        PoolExecutor pool = build(sized(1, keyed ? 2 : 1).queueCapacity(1).rejectionPolicy(RejectionPolicy.BLOCK));
+        TaskOptions options = keyed ? TaskOptions.NONE.withKey("key") : TaskOptions.NONE;
+        pool.execute(options, gate);
+        pool.execute(options, NOTHING);
         int count = 200;
         List<Future<Long>> sleeps = Stream.generate(() -> Waits.blocked(() -> {
-                    pool.execute(this::explode);
+                    pool.execute(options, this::explode);
                     return timesThisThreadHasSlept();
                 }))
                 .limit(count)

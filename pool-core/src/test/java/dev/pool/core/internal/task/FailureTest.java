@@ -238,4 +238,17 @@ class FailureTest extends PoolFixture {
         assertThat(resultOf(pool.submit(Thread::currentThread))).isSameAs(worker);
         assertThat(uncaught).containsExactly(error);
     }
+
+    @Test
+    void theFailureOfANestedJoinIsReadThroughAllOfToo() {
+        PoolExecutor pool = build(oneThread());
+        CompletableFuture<?> failed = pool.submitCompletable(
+                TaskOptions.NONE, () -> CompletableFuture.failedFuture(boom).join());
+        occupy(pool).open();
+
+        assertThat(failureOf(CompletableFuture.allOf(failed))).isSameAs(boom);
+        finish(pool);
+
+        assertThat(log.messages()).isEmpty();
+    }
 }

@@ -325,4 +325,33 @@ class TimeoutTest extends PoolFixture {
         slow.open();
         assertOutcomes(pool, Map.of(EXPIRED, 500));
     }
+
+    @Test
+    void aTaskThatWasCancelledWithoutAnInterruptStillGetsThatOfItsRunTimeout() {
+        PoolExecutor pool = build(oneThread().runTimeout(Duration.ofMillis(300)));
+        Gate gate = gate();
+        Future<?> future = pool.submitCompletable(TaskOptions.NONE, gate);
+        gate.awaitEntered();
+
+        future.cancel(true);
+
+        gate.awaitInterrupt();
+    }
+
+    @Test
+    void theInterruptOfARunTimeoutDoesNotReachAFallback() {
+        PoolExecutor pool = build(oneThread());
+        TaskOptions hurried = TaskOptions.NONE.withRunTimeout(Duration.ofMillis(2));
+        Runnable keepsTheFlag = () -> {
+            while (!Thread.currentThread().isInterrupted()) {
+                Thread.onSpinWait();
+            }
+        };
+
+        for (int i = 0; i < 100; i++) {
+            Future<Boolean> fallback =
+                    pool.submitCompletable(hurried, keepsTheFlag).handle((result, failure) -> Thread.interrupted());
+            assertThat(resultOf(fallback)).isFalse();
+        }
+    }
 }
