@@ -12,9 +12,11 @@ import dev.pool.spring.tuning.SettingsStacks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -157,6 +159,28 @@ class OneWordTest {
                 .run(context -> {
                     listed(context, "mail").execute(() -> calls.add("task"));
                     await().untilAsserted(() -> assertThat(calls).containsExactly("before on made", "task", "after"));
+                });
+    }
+
+    @Test
+    void aSubclassKeepsItsQueue() {
+        BlockingQueue<Runnable> own = new LinkedBlockingDeque<>(7);
+        withMail(() -> {
+                    PoolTaskExecutor made = new PoolTaskExecutor() {
+                        @Override
+                        protected BlockingQueue<Runnable> createQueue(int capacity) {
+                            return capacity == 7 ? own : super.createQueue(capacity);
+                        }
+                    };
+                    made.setQueueCapacity(7);
+                    return made;
+                })
+                .run(context -> {
+                    try (Gate gate = new Gate()) {
+                        listed(context, "mail").execute(gate);
+                        listed(context, "mail").execute(gate);
+                        await().untilAsserted(() -> assertThat(own).hasSize(1));
+                    }
                 });
     }
 

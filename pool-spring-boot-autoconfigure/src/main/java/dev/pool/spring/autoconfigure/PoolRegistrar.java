@@ -115,7 +115,9 @@ final class PoolRegistrar implements BeanFactoryPostProcessor, Ordered {
         }
         boolean virtual = !boots.getReturnTypeName().equals(ThreadPoolTaskExecutor.class.getName());
         boolean forced = "force".equalsIgnoreCase(environment.getProperty("spring.task.execution.mode"));
-        if ((virtual || forced) && !configuration.declares(DEFAULT_POOL)) {
+        boolean asked = configuration.declares(DEFAULT_POOL)
+                || configuration.properties().inline();
+        if ((virtual || forced) && !asked) {
             return;
         }
         configuration.pool(DEFAULT_POOL).read();

@@ -14,6 +14,7 @@ import org.springframework.core.env.Environment;
  *
  * @param enabled Whether the starter does anything.
  * @param ignoreUnknownKeys Whether to let unknown keys under pool pass, for an application that uses the prefix itself.
+ * @param inline Whether every pool runs its tasks on the caller. For tests.
  * @param watchOthers Whether to watch the executors that are not pools.
  * @param executors Named pools, each a bean of that name. Each takes the default pool's keys and inherits none of its
  *     values.
@@ -23,6 +24,7 @@ import org.springframework.core.env.Environment;
 public record PoolProperties(
         @DefaultValue("true") boolean enabled,
         @DefaultValue("false") boolean ignoreUnknownKeys,
+        @DefaultValue("false") boolean inline,
         @DefaultValue("true") boolean watchOthers,
         @Nullable Map<String, PoolKeys> executors,
         @NestedConfigurationProperty @Nullable PoolKeys scheduler) {

@@ -2,8 +2,10 @@ package dev.pool.spring.tuning;
 
 import dev.pool.core.PoolBuilder;
 import dev.pool.core.PoolExecutor;
+import dev.pool.core.internal.pool.PoolDefinition;
 import dev.pool.core.settings.InvalidSettingException;
 import dev.pool.core.settings.Setting;
+import dev.pool.core.starter.Internals;
 import dev.pool.spring.properties.ConfiguredPool;
 import dev.pool.spring.properties.PoolConfiguration;
 import dev.pool.spring.properties.PoolConfigurationException;
@@ -42,10 +44,25 @@ record Resolver(ConfiguredPool keys, Baseline baseline, Consumer<PoolBuilder> cu
     PoolBuilder builder(Layers layers, Consumer<PoolBuilder> parts) {
         layers.at(Layer.CUSTOMIZER).clear();
         PoolBuilder builder = PoolExecutor.builder(keys.name()).keyPrefix(keys.keyPrefix());
-        values(layers).forEach(builder::set);
+        PoolDefinition definition = Internals.of(builder);
+        definition.onSet((setting, value) -> layers.put(Layer.SETTER, setting, value));
         parts.accept(builder);
+        fill(definition, layers);
+        definition.onSet((setting, value) -> layers.put(Layer.CUSTOMIZER, setting, value));
         customizers.accept(builder);
+        definition.onSet((setting, value) -> {});
+        fill(definition, layers); // What followed from the lower layers may not follow any more.
         return builder;
+    }
+
+    private void fill(PoolDefinition definition, Layers layers) {
+        definition.given().clear();
+        definition.given().putAll(values(layers));
+        // The program's own queue replaces the capacity of Spring's, but contradicts a key.
+        Layer capacity = layers.layerOf(Setting.QUEUE_CAPACITY);
+        if (definition.hasQueue() && (capacity == Layer.DEFAULT || capacity == Layer.SETTER)) {
+            definition.given().remove(Setting.QUEUE_CAPACITY);
+        }
     }
 
     /** Blames the line that gave the refused value, if one did. */

@@ -1,7 +1,9 @@
 package dev.pool.spring.tuning;
 
 import dev.pool.core.PoolBuilder;
+import dev.pool.core.starter.Internals;
 import dev.pool.spring.properties.PoolConfiguration;
+import dev.pool.spring.properties.PoolProperties;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +18,7 @@ public final class SettingsStacks {
 
     private final Consumer<PoolBuilder> customizers;
     private final Map<String, SettingsStack> stacks = new ConcurrentHashMap<>();
+    private final boolean inline;
     private volatile PoolConfiguration configuration;
 
     /**
@@ -26,6 +29,7 @@ public final class SettingsStacks {
      */
     public SettingsStacks(PoolConfiguration configuration, Consumer<PoolBuilder> customizers) {
         this.configuration = configuration;
+        this.inline = configuration.properties().inline();
         this.customizers = customizers;
     }
 
@@ -43,7 +47,10 @@ public final class SettingsStacks {
      */
     public void add(SettingsStack stack, String name, Baseline baseline) {
         PoolConfiguration now = configuration;
-        stack.join(new Resolver(now.pool(name), baseline, customizers), now);
+        // A scheduled job has no caller to run on.
+        boolean onCaller = inline && !name.equals(PoolProperties.SCHEDULER);
+        Consumer<PoolBuilder> last = builder -> Internals.of(builder).runInline();
+        stack.join(new Resolver(now.pool(name), baseline, onCaller ? customizers.andThen(last) : customizers), now);
         stacks.put(name, stack);
     }
 
