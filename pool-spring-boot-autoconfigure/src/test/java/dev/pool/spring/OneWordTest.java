@@ -257,6 +257,26 @@ class OneWordTest {
                 });
     }
 
+    static class Configurer implements AsyncConfigurer {
+        @Override
+        public Executor getAsyncExecutor() {
+            return with(new PoolTaskExecutor(), ThreadPoolTaskExecutor::initialize);
+        }
+    }
+
+    @Test
+    void madeByAnAsyncConfigurerItHasANameThatNoOtherPoolHas() {
+        ApplicationContextRunner app = Apps.STARTER.withUserConfiguration(Work.class, Configurer.class);
+        app.run(context -> {
+            assertThat(context.getBean(Work.class).where().get()).isEqualTo("asyncExecutor-1");
+            assertThat(listed(context, "asyncExecutor").getCorePoolSize()).isEqualTo(1);
+        });
+        app.withPropertyValues("pool.executors.asyncExecutor.core-size=3").run(context -> {
+            assertThat(context.getBean(Work.class).where().get()).isEqualTo("asyncExecutor-2-1");
+            assertThat(listed(context, "asyncExecutor").getCorePoolSize()).isEqualTo(3);
+        });
+    }
+
     static class Others {
         @Bean
         Executor outer(List<String> dependency) {

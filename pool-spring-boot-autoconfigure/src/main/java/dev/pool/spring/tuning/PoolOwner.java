@@ -75,8 +75,12 @@ public final class PoolOwner {
         if (owner == null || owner.baseline == null || !owner.beans.containsLocalBean(SettingsStacks.BEAN)) {
             return null;
         }
-        String name = ++owner.pools == 1 ? owner.name : owner.name + "-" + owner.pools;
-        owner.beans.getBean(SettingsStacks.BEAN, SettingsStacks.class).add(stack, name, owner.baseline);
+        SettingsStacks stacks = owner.beans.getBean(SettingsStacks.BEAN, SettingsStacks.class);
+        String name;
+        do {
+            name = ++owner.pools == 1 ? owner.name : owner.name + "-" + owner.pools;
+        } while (stacks.find(name).isPresent() && !owner.beans.isCurrentlyInCreation(name));
+        stacks.add(stack, name, owner.baseline);
         return owner.beans;
     }
 
