@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pool.spring.PoolTaskExecutor;
 import java.lang.annotation.Annotation;
+import java.lang.invoke.MethodHandles;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.description.annotation.AnnotationDescription;
+import net.bytebuddy.dynamic.loading.ClassLoadingStrategy.UsingLookup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -87,7 +89,7 @@ class SlicesTest {
                 .subclass(test)
                 .annotateType(AnnotationDescription.Builder.ofType(slice).build(false))
                 .make()
-                .load(test.getClassLoader())
+                .load(test.getClassLoader(), UsingLookup.of(MethodHandles.lookup()))
                 .getLoaded();
         TestContext context = new TestContextManager(annotated).getTestContext();
         ApplicationContext application = context.getApplicationContext();

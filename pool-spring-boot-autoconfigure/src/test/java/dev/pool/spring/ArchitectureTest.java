@@ -41,7 +41,6 @@ class ArchitectureTest {
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(ORDER.subList(0, i).toArray(String[]::new))
-                    .allowEmptyShould(true)
                     .check(MAIN);
         }
     }

@@ -1,5 +1,6 @@
 package dev.pool.spring.async;
 
+import dev.pool.spring.properties.PoolProperties;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,8 @@ import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
 /**
@@ -91,6 +94,12 @@ public final class AsyncMethodsPostProcessor implements BeanPostProcessor, Smart
         }
         for (String name : beans.getBeanDefinitionNames()) {
             adopt(beans.getSingleton(name), name); // One that a post-processor needed was made before this one.
+        }
+        // A slice leaves out executors and @EnableAsync on purpose, so there a mistake shows at the method's first
+        // call.
+        if (PoolProperties.isSlice(
+                beans.getBean(ConfigurableApplicationContext.ENVIRONMENT_BEAN_NAME, Environment.class))) {
+            return;
         }
         new AsyncMethodsCheck(beans, advisors)
                 .checkAll(replacements.keySet().stream()

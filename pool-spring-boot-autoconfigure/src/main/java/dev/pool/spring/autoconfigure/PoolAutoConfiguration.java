@@ -8,6 +8,7 @@ import dev.pool.spring.properties.PoolKeys;
 import dev.pool.spring.properties.PoolProperties;
 import dev.pool.spring.tuning.RefreshListener;
 import dev.pool.spring.tuning.SettingsStacks;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -16,6 +17,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 
 /** Makes a bean of each configured pool, and sends {@code @Async} calls to them. It never enables those itself. */
@@ -39,6 +41,7 @@ public final class PoolAutoConfiguration {
 
     /** Static, since a pool may be made as early as the post-processors that depend on it. */
     @Bean(SettingsStacks.BEAN)
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static SettingsStacks poolSettingsStacks(Environment environment, ConfigurableListableBeanFactory beans) {
         return new SettingsStacks(
                 PoolConfiguration.bind(environment, beans),
@@ -48,14 +51,9 @@ public final class PoolAutoConfiguration {
     }
 
     @Bean(FACTORY)
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static PoolFactory poolTaskExecutorFactory(ConfigurableListableBeanFactory beans, SettingsStacks stacks) {
         return new PoolFactory(beans, stacks);
-    }
-
-    @Bean
-    UnusedKeysCheck poolUnusedKeysCheck(
-            ConfigurableListableBeanFactory beans, SettingsStacks stacks, Environment environment) {
-        return new UnusedKeysCheck(beans, stacks, environment);
     }
 
     @Bean
@@ -68,6 +66,13 @@ public final class PoolAutoConfiguration {
     @Bean
     Pools poolTaskExecutors(ConfigurableApplicationContext context) {
         return new Pools(context);
+    }
+
+    /** After {@link Pools}, which creates the lazy pools. */
+    @Bean
+    UnusedKeysCheck poolUnusedKeysCheck(
+            ConfigurableListableBeanFactory beans, SettingsStacks stacks, Environment environment) {
+        return new UnusedKeysCheck(beans, stacks, environment);
     }
 
     static final class BoundKeys extends BindableRuntimeHintsRegistrar {

@@ -58,7 +58,8 @@ class SettingsStackTest {
 
     /** Each layer up to {@code top} sets the core size to its own rank, or all set it to the default. */
     private static void assertStrongest(Layer top, boolean sameValues) {
-        ToIntFunction<Layer> size = layer -> sameValues ? 8 : layer.ordinal();
+        ToIntFunction<Layer> size =
+                layer -> sameValues ? 8 : EnumSet.range(Layer.BOOT, layer).size();
         ApplicationContextRunner app = Apps.STARTER;
         for (Layer layer : EnumSet.range(Layer.BOOT, top)) {
             int value = size.applyAsInt(layer);

@@ -86,6 +86,10 @@ public final class PoolDefinition {
         this.queue = queue;
     }
 
+    public boolean hasQueue() {
+        return queue != null;
+    }
+
     public void setThreadFactory(ThreadFactory threadFactory) {
         this.threadFactory = threadFactory;
     }
