@@ -278,6 +278,27 @@ class KeysTest {
                 });
     }
 
+    private static final ThreadLocal<String> TENANT = new InheritableThreadLocal<>();
+
+    private static List<String> tenantsSeen(App app) throws Exception {
+        List<Future<String>> seen = new ArrayList<>();
+        for (String tenant : List.of("a", "b", "c")) {
+            TENANT.set(tenant);
+            seen.add(app.executor().submit(() -> String.valueOf(TENANT.get())));
+        }
+        TENANT.remove();
+        return List.of(seen.get(0).get(), seen.get(1).get(), seen.get(2).get());
+    }
+
+    @Test
+    @EnabledForJreRange(min = JRE.JAVA_21)
+    void virtualThreadsStillInheritUnlessOneMayServeTwoSubmitters() throws Exception {
+        Scenario.of().properties(VIRTUAL, "pool.context=all").bothGive(List.of("a", "b", "c"), KeysTest::tenantsSeen);
+        List<String> limited =
+                Scenario.of().properties(VIRTUAL, "pool.max-size=1").withStarter(KeysTest::tenantsSeen);
+        assertThat(limited).containsOnly("null");
+    }
+
     static class CustomizedVirtualThreads {
         static final ThreadLocal<String> MARK = new ThreadLocal<>();
 

@@ -4,14 +4,13 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pool.spring.PoolTaskExecutor;
+import java.io.File;
 import java.lang.annotation.Annotation;
-import java.lang.invoke.MethodHandles;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.description.annotation.AnnotationDescription;
-import net.bytebuddy.dynamic.loading.ClassLoadingStrategy.UsingLookup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -85,12 +84,16 @@ class SlicesTest {
     }
 
     private static String threadOfMail(Class<?> test, Class<? extends Annotation> slice) throws Exception {
-        Class<?> annotated = new ByteBuddy()
+        // Boot reads a test's class file, so the generated one is saved beside the others.
+        String name = test.getName() + "$With" + slice.getSimpleName();
+        new ByteBuddy()
                 .subclass(test)
+                .name(name)
                 .annotateType(AnnotationDescription.Builder.ofType(slice).build(false))
                 .make()
-                .load(test.getClassLoader(), UsingLookup.of(MethodHandles.lookup()))
-                .getLoaded();
+                .saveIn(new File(
+                        test.getProtectionDomain().getCodeSource().getLocation().toURI()));
+        Class<?> annotated = Class.forName(name);
         TestContext context = new TestContextManager(annotated).getTestContext();
         ApplicationContext application = context.getApplicationContext();
         try {

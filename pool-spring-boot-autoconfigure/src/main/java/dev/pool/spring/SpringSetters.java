@@ -127,6 +127,11 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
         TaskContext.carry(builder, beans, loader());
         Internals.of(builder).nameByOrigin();
         StackedPool built = isSubclassed() ? new HookedPool(builder) : new StackedPool(builder, stack);
+        if (stack.layerOf(Setting.VIRTUAL_THREADS) == Layer.BOOT
+                && built.settings().virtualThreads()
+                && !Internals.of(builder).hasThreadFactory()) {
+            built.setThreadFactory(new InheritingThreads(built));
+        }
         decorate(built);
         pool = built;
         return built.running();

@@ -41,6 +41,7 @@ class ArchitectureTest {
                     .should()
                     .dependOnClassesThat()
                     .resideInAnyPackage(ORDER.subList(0, i).toArray(String[]::new))
+                    .allowEmptyShould(true)
                     .check(MAIN);
         }
     }

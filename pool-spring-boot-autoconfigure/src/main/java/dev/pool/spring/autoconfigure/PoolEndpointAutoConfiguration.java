@@ -19,12 +19,14 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
 /** Adds the {@code pools} endpoint where it is exposed. */
 @AutoConfiguration(after = PoolAutoConfiguration.class)
 @ConditionalOnBean(Pools.class)
+@Conditional(OnNoOwnEndpoint.class)
 public final class PoolEndpointAutoConfiguration {
     PoolEndpointAutoConfiguration() {}
 

@@ -15,12 +15,14 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.ImportRuntimeHints;
 
 /** Gives the {@code pools} endpoint its live page, and under Spring Security gives the page its CSRF token. */
 @AutoConfiguration(after = PoolAutoConfiguration.class)
 @ConditionalOnBean(Pools.class)
+@Conditional(OnNoOwnEndpoint.class)
 @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
 @ConditionalOnAvailableEndpoint(endpoint = PoolsEndpoint.class)
 @ImportRuntimeHints(PoolPageAutoConfiguration.Files.class)

@@ -31,8 +31,8 @@ public enum Baseline {
     /** The settings that mean nothing on virtual threads, of which none is ever idle. */
     public static final Set<Setting> FOR_IDLE_THREADS = Set.of(KEEP_ALIVE, PRESTART, ALLOW_CORE_THREAD_TIMEOUT);
 
-    /** The most that a pool can have. */
-    private static final int VIRTUAL_THREADS_LIMIT = 1_000_000;
+    /** The most virtual threads that a pool can have, which is no limit in effect. */
+    public static final int VIRTUAL_THREADS_LIMIT = 1_000_000;
 
     private static final Set<Object> UNBOUNDED_QUEUES = Set.of(QueueType.FIFO, QueueType.PRIORITY, QueueType.LINKED);
 

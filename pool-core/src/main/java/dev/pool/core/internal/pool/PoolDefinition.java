@@ -94,6 +94,10 @@ public final class PoolDefinition {
         this.threadFactory = threadFactory;
     }
 
+    public boolean hasThreadFactory() {
+        return threadFactory != null;
+    }
+
     public void setClassLoader(@Nullable ClassLoader loader) {
         this.loader = loader;
     }
