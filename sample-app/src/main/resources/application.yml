@@ -18,6 +18,9 @@ pool:
       max-size: 100
       virtual-threads: ${shop.virtual-threads:false}
       run-timeout: 5s
+    # Nobody has told it how many connections the warehouse has.
+    stock:
+      growth: adaptive
     # These three are for /faults to break.
     reports:
       core-size: 2

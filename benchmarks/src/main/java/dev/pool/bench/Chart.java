@@ -17,19 +17,6 @@ final class Chart {
     private static final int TOP = 72;
     private static final int ROW_HEIGHT = 38;
 
-    private static final String STYLE = """
-            <style>
-            svg { --paper: #fff; --ink: #1f2328; --faint: #59636e; --grid: #d1d9e0; --met: #2f7ed8; --missed: #d4761a }
-            @media (prefers-color-scheme: dark) {
-              svg { --paper: #0d1117; --ink: #f0f6fc; --faint: #9198a1; --grid: #3d444d }
-            }
-            text { font: 13px system-ui, sans-serif; fill: var(--ink) }
-            .title { font-size: 16px; font-weight: 600 } .faint { font-size: 11px; fill: var(--faint) }
-            .grid { stroke: var(--grid) } .range { stroke: var(--ink) } .target { stroke: var(--ink); stroke-width: 2 }
-            .paper { fill: var(--paper) } .met { fill: var(--met) } .missed { fill: var(--missed) }
-            </style>
-            """;
-
     private final StringBuilder svg = new StringBuilder();
     private final int lowestPower;
     private final int highestPower;
@@ -58,7 +45,7 @@ final class Chart {
     private String render(List<Standing> bars, String conditions) {
         int bottom = TOP + bars.size() * ROW_HEIGHT;
         svg.append("<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 " + WIDTH + " " + (bottom + 52) + "\">\n");
-        svg.append(STYLE).append("<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n");
+        svg.append(Page.CHART_STYLE).append("<rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n");
         text("title", "start", 16, 28, TITLE);
         text("faint", "start", 16, 48, LEGEND);
         for (int power = lowestPower; power <= highestPower; power++) {

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Locale;
 
 /** The hardware and the JVM, for the table's footnote. */
-final class Machine {
+public final class Machine {
     private static final Path LINUX_PROCESSORS = Path.of("/proc/cpuinfo");
 
     private Machine() {}
 
-    static String describe() throws IOException {
+    public static String describe() throws IOException {
         return String.format(
                 Locale.ROOT,
                 "%d cores of %s, %s, Java %s (%s)",

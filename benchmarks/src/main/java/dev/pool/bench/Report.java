@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -19,8 +20,7 @@ record Report(Results results) {
         List<Row> rows = List.of(Row.values());
         String summary =
                 "![" + Chart.TITLE + "](" + CHART + ")\n\n" + table(rows) + "\nMeasured on " + conditions() + ".\n";
-        String page = Files.readString(docs.resolve(PAGE));
-        Files.writeString(docs.resolve(PAGE), replace(replace(page, "table", summary), "details", details()));
+        Page.replaceParts(docs.resolve(PAGE), Map.of("table", summary, "details", details()));
         Files.writeString(docs.resolve(CHART), Chart.draw(standings(rows), conditions()));
     }
 
@@ -110,16 +110,5 @@ record Report(Results results) {
 
     private static String line(String... cells) {
         return "| " + String.join(" | ", cells) + " |\n";
-    }
-
-    private static String replace(String page, String part, String text) {
-        String open = "<!-- " + part + " -->";
-        String close = "<!-- /" + part + " -->";
-        int from = page.indexOf(open);
-        int to = page.indexOf(close);
-        if (from < 0 || to < from) {
-            throw new IllegalStateException(PAGE + " needs the markers " + open + " and " + close + ".");
-        }
-        return page.substring(0, from) + open + "\n\n" + text + "\n" + page.substring(to);
     }
 }

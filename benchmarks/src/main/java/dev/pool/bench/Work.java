@@ -3,7 +3,7 @@ package dev.pool.bench;
 import java.util.concurrent.locks.LockSupport;
 
 /** What tasks do. */
-final class Work {
+public final class Work {
     private Work() {}
 
     static Runnable computing(long micros) {
@@ -20,7 +20,7 @@ final class Work {
     }
 
     /** Loops, because a pool may leave its worker a permit, which would cut a single park short. */
-    static void parkUntil(long deadline) {
+    public static void parkUntil(long deadline) {
         for (long left = deadline - System.nanoTime(); left > 0; left = deadline - System.nanoTime()) {
             LockSupport.parkNanos(left);
         }

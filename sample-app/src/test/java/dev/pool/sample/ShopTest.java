@@ -74,6 +74,23 @@ class ShopTest {
     }
 
     @Test
+    void theStockPoolFindsTheWarehousesConnections() {
+        shop.post("/stocktake");
+        try {
+            await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> {
+                Answer stock = shop.get("/actuator/pools/stock");
+                assertThat(stock.<String>at("sizing.limit")).isEqualTo("DEPENDENCY");
+                assertThat(stock.<Integer>at("threads.target")).isBetween(20, 31);
+            });
+        } finally {
+            context.getBean("stock", PoolTaskExecutor.class)
+                    .getThreadPoolExecutor()
+                    .getQueue()
+                    .clear();
+        }
+    }
+
+    @Test
     void aPasswordResetOvertakesTheReceiptsAndMoreThreadsClearThem() {
         shop.post("/actuator/pools/mail", "{\"coreSize\": 1, \"maxSize\": 1}");
         CompletableFuture<Answer> burst = CompletableFuture.supplyAsync(() -> shop.post("/burst?orders=300"));

@@ -8,6 +8,7 @@ import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.Percentiles;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.TaskStats;
+import dev.pool.core.stats.ThreadTarget;
 import dev.pool.core.stats.Timing;
 import dev.pool.spring.watch.Incident;
 import dev.pool.spring.watch.PoolWatcher;
@@ -47,6 +48,7 @@ final class PoolJson {
         json.put("live", executor.live(now).stream().map(Setting::camelKey).toList());
         json.put("writable", writable);
         json.put("threads", threads(now));
+        putKnown(json, "sizing", sizing(now.target()));
         json.put("queue", queue(now));
         putKnown(json, "completed", now.completed());
         PoolSnapshot pool = now.pool();
@@ -100,7 +102,15 @@ final class PoolJson {
         json.put("size", now.threads());
         json.put("active", now.active());
         putKnown(json, "largest", now.largestThreads());
+        ThreadTarget target = now.target();
+        putKnown(json, "target", target == null ? null : target.threads());
         return json;
+    }
+
+    private static @Nullable Map<String, Object> sizing(@Nullable ThreadTarget target) {
+        return target == null
+                ? null
+                : Map.of("reason", target.reason(), "limit", target.limit().name());
     }
 
     private static Map<String, Object> queue(ExecutorSnapshot now) {

@@ -8,6 +8,7 @@ import dev.pool.core.stats.Outcome;
 import dev.pool.core.stats.Percentiles;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.TaskStats;
+import dev.pool.core.stats.ThreadTarget;
 import dev.pool.core.stats.Timing;
 import dev.pool.spring.PoolTaskExecutor;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -55,6 +56,8 @@ final class MeterSet {
                 "Tasks that are running",
                 snapshot -> snapshot.running().size());
         gauge("pool.utilization", "Running tasks as a share of max-size", MeterSet::utilization);
+        gauge("pool.threads.target", "The size that an adaptive pool has chosen, or 0", MeterSet::target);
+        gauge("pool.threads.limit", "What keeps an adaptive pool from finishing more, as a code", MeterSet::limit);
         timeGauge("pool.queue.oldest.wait", "Age of the oldest queued task", tags, PoolSnapshot::oldestWaitNanos);
         timeGauge("pool.task.longest.run", "Age of the oldest running task", tags, PoolSnapshot::longestRunNanos);
         pool.onTaskName(this::registerTask);
@@ -84,6 +87,24 @@ final class MeterSet {
                 ? Math.max(1, Math.max(settings.coreSize(), snapshot.threads()))
                 : settings.maxSize();
         return Math.min(1, (double) snapshot.running().size() / threads);
+    }
+
+    private static double target(PoolSnapshot snapshot) {
+        ThreadTarget target = snapshot.target();
+        return target == null ? 0 : target.threads();
+    }
+
+    /** The dashboard turns these into sentences. */
+    private static double limit(PoolSnapshot snapshot) {
+        ThreadTarget target = snapshot.target();
+        return switch (target == null ? ThreadTarget.Limit.NONE : target.limit()) {
+            case NONE -> 0;
+            case MAX_SIZE -> 1;
+            case PROCESSORS -> 2;
+            case DEPENDENCY -> 3;
+            case FAILURES -> 4;
+            case STALL -> 5;
+        };
     }
 
     private void counters(String name, String help, Tags tags, Function<PoolSnapshot, Map<Outcome, Long>> outcomes) {

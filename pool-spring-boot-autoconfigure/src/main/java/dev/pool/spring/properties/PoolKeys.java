@@ -26,7 +26,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     keep-alive is zero.
  * @param prestart Whether the core threads start with the pool.
  * @param growth When threads beyond core-size start. By default threads-first if max-size is given and queue-capacity
- *     is not.
+ *     is not. With adaptive the pool finds its own size.
  * @param context What follows a task from the thread that submits it.
  * @param shutdownTimeout How long the pool may drain at shutdown before its tasks are interrupted. By default
  *     spring.lifecycle.timeout-per-shutdown-phase. Needs a unit.

@@ -226,8 +226,12 @@ public final class SettingsStack {
      * @param cause for the log, such as "by a POST"
      */
     public synchronized void override(Map<Setting, Object> values, String cause) {
+        PoolSettings before = running().settings();
         apply(values, cause);
         values.forEach((setting, value) -> layers.put(Layer.OPERATOR, setting, value));
+        // Sizes that were never set follow a change of growth, and a refresh must leave them as it does that.
+        PoolSettings after = running().settings();
+        before.differences(after).forEach(setting -> layers.put(Layer.OPERATOR, setting, after.get(setting)));
     }
 
     /**

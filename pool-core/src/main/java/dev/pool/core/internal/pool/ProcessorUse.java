@@ -7,7 +7,7 @@ final class ProcessorUse {
     /** The system may count processor time in steps of 10 ms. */
     private static final long WINDOW_NANOS = 200_000_000;
 
-    private static final double FULL = 0.95;
+    private static final double FULL = 0.97;
 
     private record Sample(long nanoTime, long usedNanos, boolean full) {}
 

@@ -1,0 +1,11 @@
+<!-- For the trials of benchmarks/sizing. Without it Logback prints every debug line of the libraries measured. -->
+<configuration>
+  <appender name="console" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder>
+      <pattern>%level %logger: %message%n</pattern>
+    </encoder>
+  </appender>
+  <root level="warn">
+    <appender-ref ref="console"/>
+  </root>
+</configuration>
