@@ -69,7 +69,7 @@ abstract class AgentContract {
     /** Called by a controller. The context must outlast the call, since the task is submitted after it. */
     abstract String contextOfRequest();
 
-    static Stream<Named<Supplier<ExecutorService>>> pools() {
+    static Stream<Named<Supplier<ThreadPoolExecutor>>> pools() {
         return Stream.of(
                 Named.of("the JDK's", () -> new ThreadPoolExecutor(1, 1, 1, SECONDS, new LinkedBlockingQueue<>())),
                 Named.of("constructed", () -> new PoolExecutor(1, 1, 1, SECONDS, new LinkedBlockingQueue<>())),
@@ -85,7 +85,7 @@ abstract class AgentContract {
 
     @ParameterizedTest
     @MethodSource("pools")
-    void onTheCoreAlone(Supplier<ExecutorService> factory) throws Exception {
+    void onTheCoreAlone(Supplier<ThreadPoolExecutor> factory) throws Exception {
         ExecutorService pool = factory.get();
         Callable<String> read = this::current;
         BlockingQueue<String> executed = new LinkedBlockingQueue<>();
@@ -109,7 +109,7 @@ abstract class AgentContract {
 
     @ParameterizedTest
     @MethodSource("pools")
-    void tasksThatWaitTogetherKeepTheirOwn(Supplier<ExecutorService> factory) throws Exception {
+    void tasksThatWaitTogetherKeepTheirOwn(Supplier<ThreadPoolExecutor> factory) throws Exception {
         ExecutorService pool = factory.get();
         List<String> expected = new ArrayList<>();
         List<String> seen = new CopyOnWriteArrayList<>();
@@ -124,6 +124,21 @@ abstract class AgentContract {
         pool.shutdown();
         assertThat(pool.awaitTermination(20, SECONDS)).isTrue();
         assertThat(seen).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @MethodSource("pools")
+    void aWaitingTaskCanStillBeRemoved(Supplier<ThreadPoolExecutor> factory) throws Exception {
+        ThreadPoolExecutor pool = factory.get();
+        try (Hold busy = Hold.on(pool);
+                AutoCloseable context = enter()) {
+            Runnable task = new Hold();
+            pool.execute(task);
+            assertThat(pool.remove(task)).isTrue();
+            assertThat(pool.getQueue()).isEmpty();
+        } finally {
+            pool.shutdown();
+        }
     }
 
     @Test

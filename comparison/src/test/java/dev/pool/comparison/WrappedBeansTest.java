@@ -57,9 +57,12 @@ class WrappedBeansTest {
     /** The wrapper for the next application. */
     private static volatile Function<ThreadPoolTaskExecutor, Executor> wrapper;
 
-    static class Wrapping implements AsyncConfigurer {
-        final List<String> handled = new CopyOnWriteArrayList<>();
+    /** A bean of its own, since Boot 4 hides the configurer in a wrapper. */
+    static class Handled {
+        final List<String> failures = new CopyOnWriteArrayList<>();
+    }
 
+    static class Wrapping implements AsyncConfigurer {
         @Autowired
         BeanFactory beans;
 
@@ -70,7 +73,8 @@ class WrappedBeansTest {
 
         @Override
         public AsyncUncaughtExceptionHandler getAsyncUncaughtExceptionHandler() {
-            return (failure, method, arguments) -> handled.add(method.getName() + ": " + failure.getMessage());
+            return (failure, method, arguments) ->
+                    beans.getBean(Handled.class).failures.add(method.getName() + ": " + failure.getMessage());
         }
     }
 
@@ -151,7 +155,7 @@ class WrappedBeansTest {
 
     private static Scenario wrappedIn(Function<ThreadPoolTaskExecutor, Executor> chosen, int threads) {
         wrapper = chosen;
-        return Scenario.of(Wrapping.class, Mail.class, Controlled.class)
+        return Scenario.of(Handled.class, Wrapping.class, Mail.class, Controlled.class)
                 .with(Library.SECURITY)
                 .properties(
                         "spring.task.execution.pool.core-size=" + threads,
@@ -183,7 +187,7 @@ class WrappedBeansTest {
                             mail.fetch(() -> {}).get(),
                             failureOf(mail.render(failing)).getMessage(),
                             failureOf(mail.fetch(failing)).getMessage(),
-                            app.bean(Wrapping.class).handled);
+                            app.bean(Handled.class).failures);
                     if (app.hasStarter()) {
                         Map<String, Long> each = Map.of("Mail.send", 1L, "Mail.render", 1L, "Mail.fetch", 1L);
                         assertThat(Counts.of(app, Outcome.SUCCEEDED)).isEqualTo(each);

@@ -1,10 +1,8 @@
 package dev.pool.spring.async;
 
-import static org.springframework.scheduling.config.TaskManagementConfigUtils.ASYNC_ANNOTATION_PROCESSOR_BEAN_NAME;
 import static org.springframework.scheduling.config.TaskManagementConfigUtils.ASYNC_EXECUTION_ASPECT_BEAN_NAME;
 
 import java.lang.reflect.Method;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +17,9 @@ import org.springframework.scheduling.annotation.ProxyAsyncConfiguration;
 
 /** What makes methods asynchronous in one context. */
 final class AsyncAdvisors {
+    /** How the name of {@code @EnableAsync}'s processor ends. It begins differently in Spring 6 and 7. */
+    private static final String ENABLED_PROCESSOR = ".internalAsyncAnnotationProcessor";
+
     private final ConfigurableListableBeanFactory beans;
     private final Map<Advisor, SpringAsync> known = new ConcurrentHashMap<>();
 
@@ -46,15 +47,16 @@ final class AsyncAdvisors {
 
     private boolean isFromEnableAsync(Advisor advisor, Class<?> target) {
         return beans.getBeanNamesForType(ProxyAsyncConfiguration.class, false, false).length > 0
-                && beans.getSingleton(ASYNC_ANNOTATION_PROCESSOR_BEAN_NAME)
-                        instanceof AsyncAnnotationBeanPostProcessor processor
-                && advisorsFor(target, processor).contains(advisor);
+                && processors().entrySet().stream()
+                        .filter(processor -> processor.getKey().endsWith(ENABLED_PROCESSOR))
+                        .anyMatch(processor ->
+                                advisorsFor(target, processor.getValue()).contains(advisor));
     }
 
     /** What would serve a method, or null if Spring would not make it asynchronous. */
     @Nullable
     SpringAsync serving(Class<?> beanClass, Method method) {
-        for (AsyncAnnotationBeanPostProcessor processor : processors()) {
+        for (AsyncAnnotationBeanPostProcessor processor : processors().values()) {
             for (Advisor advisor : advisorsFor(beanClass, processor)) {
                 SpringAsync spring = of(advisor, beanClass);
                 if (spring != null && spring.pointcut().getMethodMatcher().matches(method, beanClass)) {
@@ -78,9 +80,8 @@ final class AsyncAdvisors {
         return !processors().isEmpty();
     }
 
-    private Collection<AsyncAnnotationBeanPostProcessor> processors() {
-        return beans.getBeansOfType(AsyncAnnotationBeanPostProcessor.class, false, false)
-                .values();
+    private Map<String, AsyncAnnotationBeanPostProcessor> processors() {
+        return beans.getBeansOfType(AsyncAnnotationBeanPostProcessor.class, false, false);
     }
 
     /** Whether AspectJ has woven {@code @Async} into the classes, which leaves no interceptor to stand in for. */

@@ -177,6 +177,18 @@ class AsyncCallsTest {
     }
 
     @Test
+    void aVoidCallOnAnUnwrappedPoolMakesNoFuture() {
+        tiny.run(context -> {
+            try (Gate busy = Gate.on(defaultPool(context))) {
+                context.getBean(Mail.class).send(() -> {});
+                assertThat(defaultPool(context).getThreadPoolExecutor().getQueue())
+                        .singleElement()
+                        .isNotInstanceOf(Future.class);
+            }
+        });
+    }
+
+    @Test
     void aVoidMethodThatThrowsCountsAsFailedAndReachesTheHandlerOnce() {
         tiny.run(context -> {
             Mail mail = context.getBean(Mail.class);

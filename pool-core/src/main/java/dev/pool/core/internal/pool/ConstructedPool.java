@@ -67,7 +67,8 @@ public final class ConstructedPool extends AbstractExecutorService implements Po
 
     @Override
     public boolean remove(Runnable task) {
-        boolean removed = queue.remove(task);
+        // TransmittableThreadLocal's wrappers of one task are equal.
+        boolean removed = queue.remove(task) || (Agents.PRESENT && queue.remove(Agents.capture(task)));
         engine.termination.tryTerminate();
         return removed;
     }
