@@ -214,10 +214,16 @@ final class Bottlenecks {
             return new Cause(Kind.LOCK, true, "for a lock" + library, null, line);
         }
         if (activity == Activity.ACQUIRING) {
-            return new Cause(Kind.PERMIT, true, "for a permit of a semaphore" + library, "its permits", line);
+            return new Cause(
+                    Kind.PERMIT, true, "for a permit of a semaphore" + library, "the semaphore's permits", line);
         }
         if (queues && activity != Activity.IO && activity != Activity.SLEEPING) {
-            return new Cause(Kind.RESOURCE, true, "for something that they share" + callee, "its limit", line);
+            return new Cause(
+                    Kind.RESOURCE,
+                    true,
+                    "for something that they share" + callee,
+                    "the limit of what they share",
+                    line);
         }
         String what =
                 known != null ? "for " + known.what() : activity == Activity.IO ? "for I/O" + callee : callee.strip();
@@ -305,7 +311,7 @@ final class Bottlenecks {
             return why + "Hold the lock for less time, or split it.";
         }
         if (end.limit() != null) {
-            return why + "Raise " + end.limit() + " if what is behind it can take more, or hold it for less time.";
+            return why + "Raise " + end.limit() + ", if what is behind it can take more, or hold it for less time.";
         }
         return why + "Relieve pool " + quote(end.kind() == Kind.EXECUTOR ? end.what() : last)
                 + ", or do not wait for its tasks.";

@@ -162,10 +162,10 @@ class BottleneckTest {
             value = {
                 "hikari    | for a connection from HikariCP                        | hikari.maximum-pool-size",
                 "apache    | for a connection from Apache HttpClient's pool        | connection manager's limits",
-                "semaphore | for a permit of a semaphore                           | Raise its permits",
+                "semaphore | for a permit of a semaphore                           | the semaphore's permits",
                 "monitor   | for a lock                                            | Hold the lock for less time",
-                "inTurn    | for something that they share in Gadgets.takeInTurn   | Raise its limit",
-                "byTicket  | for something that they share in Gadgets.takeByTicket | Raise its limit"
+                "inTurn    | for something that they share in Gadgets.takeInTurn   | the limit of what they share",
+                "byTicket  | for something that they share in Gadgets.takeByTicket | the limit of what they share"
             })
     void threadsThatQueueForSomethingSharedAreNotWorthAdding(String pool, String what, String remedy) {
         Map<String, Object> finding = app.finding(pool, "SATURATED");

@@ -134,7 +134,7 @@ class RequestPoolTest {
                                 + " at RequestPoolTest.java:\\d+\\..*");
                 assertThat(finding.fix())
                         .startsWith("More threads would not help")
-                        .contains("Raise its permits");
+                        .contains("the semaphore's permits");
             });
         } finally {
             clients.shutdownNow();

@@ -4,6 +4,7 @@ import static dev.pool.spring.actuate.WatchedApp.springPool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.verifyNoInteractions;
 
 import dev.pool.core.PoolExecutor;
 import dev.pool.spring.Apps;
@@ -113,6 +114,12 @@ class WatchedExecutorsTest {
                 .containsKeys("orders", "jdk", "forkJoin", "built", "taskScheduler")
                 .doesNotContainKeys("mail", "insideOrders", "prototype", "mocked");
         assertThat(app.web.get("").<Map<String, Object>>at("pools")).containsKey("mail");
+    }
+
+    @Test
+    void aMockIsLeftAlone() {
+        watched();
+        verifyNoInteractions(app.executor("mocked"));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.pool.spring.watch.executors;
 
 import dev.pool.core.settings.SettingText;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.PriorityOrdered;
+import org.springframework.util.ClassUtils;
 
 /**
  * Notes each executor bean as the application creates it, before another post-processor can hide it behind a proxy. It
@@ -75,9 +77,20 @@ public final class ExecutorBeans implements BeanPostProcessor, PriorityOrdered {
 
     /** A call on a proxy could run advice, or create its target. */
     private void note(String name, Object bean) {
-        if (!AopUtils.isAopProxy(bean)) {
+        if (!AopUtils.isAopProxy(bean) && !isMock(bean)) {
             byName.put(name, bean);
             adapt(name, bean);
+        }
+    }
+
+    /** A call on a test's mock or spy would count as an interaction, and race with its stubbing. */
+    private static boolean isMock(Object bean) {
+        try {
+            Class<?> mockito = ClassUtils.forName("org.mockito.Mockito", null);
+            Method details = mockito.getMethod("mockingDetails", Object.class);
+            return (boolean) details.getReturnType().getMethod("isMock").invoke(details.invoke(null, bean));
+        } catch (ReflectiveOperationException | LinkageError noMockito) {
+            return false;
         }
     }
 
@@ -93,7 +106,7 @@ public final class ExecutorBeans implements BeanPostProcessor, PriorityOrdered {
         return adapters;
     }
 
-    /** A bean that cannot be read, such as a mock or one that is not initialized, must harm nothing. */
+    /** A bean that cannot be read, such as one that is not initialized, must harm nothing. */
     private @Nullable WatchedExecutor adapt(String name, Object bean) {
         try {
             WatchedExecutor adapter = Adapters.ofBean(name, bean, beans);

@@ -23,7 +23,7 @@ public record KnownWait(String what, @Nullable String limit, List<String> frames
                     "org.apache.tomcat.jdbc.pool.FairBlockingQueue.poll"),
             queue(
                     "a connection from Apache HttpClient's pool",
-                    "its connection manager's limits, per route and in total",
+                    "the connection manager's limits per route and in total",
                     "org.apache.hc.core5.pool.",
                     "org.apache.http.pool."),
             queue(
@@ -32,7 +32,7 @@ public record KnownWait(String what, @Nullable String limit, List<String> frames
                     "org.apache.commons.pool2.impl.LinkedBlockingDeque."),
             queue(
                     "a rate limiter",
-                    "its rate",
+                    "the limiter's rate",
                     "com.google.common.util.concurrent.RateLimiter",
                     "io.github.resilience4j.ratelimiter.internal."),
             call(
