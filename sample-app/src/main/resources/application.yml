@@ -21,17 +21,20 @@ pool:
     # Nobody has told it how many connections the warehouse has.
     stock:
       growth: adaptive
-    # These three are for /faults to break.
+    # These three are for /faults to break. Ending a fault cancels its calls, which must interrupt them.
     reports:
       core-size: 2
+      interrupt-on-cancel: true
     exports:
       core-size: 2
       queue-capacity: 500
       stuck-after: 3s
+      interrupt-on-cancel: true
     imports:
       core-size: 1
       max-size: 8
       queue-capacity: 1000
+      interrupt-on-cancel: true
 
 server:
   address: 127.0.0.1

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -44,14 +45,37 @@ class FaultsTest {
         }
     }
 
+    @Test
+    @Tag("slow")
+    void theRequestPoolIsTracedThroughTheHandMadeExecutorToItsLock() {
+        try (ConfigurableApplicationContext context = SampleApplication.shop().run("--server.port=0")) {
+            shop = Http.of(context);
+            shop.post("/faults/request-pool");
+
+            assertThat(field("tomcat", "SATURATED", "bottleneck"))
+                    .startsWith("Tomcat's 200 threads wait for pool 'labels' at LabelController.java:")
+                    .contains("whose threads wait for a lock at LabelController.java:", "held by thread 'labels-");
+            assertThat(shop.get("/actuator/health").status()).isEqualTo(200);
+
+            shop.delete("/faults");
+            eventually(() -> shop.get("/actuator/pools")
+                    .<List<String>>at("watched.*.findings[*].kind")
+                    .isEmpty());
+        }
+    }
+
     private String message(String pool, String kind) {
+        return field(pool, kind, "message");
+    }
+
+    private String field(String pool, String kind, String field) {
         Callable<List<Map<String, Object>>> found =
                 () -> shop.get("/actuator/pools/" + pool).at("findings[?(@.kind == '" + kind + "')]");
         return (String) await().alias(kind)
                 .atMost(Duration.ofSeconds(40))
                 .until(found, findings -> !findings.isEmpty())
                 .get(0)
-                .get("message");
+                .get(field);
     }
 
     private static void eventually(Callable<Boolean> condition) {

@@ -16,7 +16,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** POST starts a fault, and DELETE ends one or all. Each is named for the finding that it provokes. */
+/** POST starts a fault, and DELETE ends one or all. Each is named for what it provokes. */
 @RestController
 @RequestMapping("/faults")
 class FaultController {
@@ -28,7 +28,7 @@ class FaultController {
     /** Guarded by {@code this}. */
     private final Map<String, Drill> running = new HashMap<>();
 
-    FaultController(ReportService reports, PartnerService partner) {
+    FaultController(ReportService reports, PartnerService partner, Packers packers) {
         add(
                 "self-deadlock",
                 "reports",
@@ -56,6 +56,11 @@ class FaultController {
                 "exports",
                 "1000 exports arrive at once, at a queue that holds 500.",
                 () -> new Drill().call(1000, partner::exportStock));
+        add(
+                "request-pool",
+                "tomcat",
+                "230 packers ask 200 request threads for labels, which one printer makes.",
+                () -> new Drill().call(230, packers::hire));
     }
 
     private void add(String name, String pool, String story, Supplier<Drill> start) {
