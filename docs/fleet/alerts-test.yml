@@ -34,8 +34,25 @@ tests:
           - exp_labels: {instance: "a:8080", name: mail, kind: STUCK_TASK, severity: warning}
             exp_annotations:
               summary: Pool mail on a:8080 has a stuck task
-              description: A task has run past stuck-after. /actuator/pools/mail has its stack.
+              description: A task has run for too long. /actuator/pools/mail has its stack.
       - {alertname: PoolTaskStuck, eval_time: 9m}
+
+  - name: PoolJobLate fires when the finding lasts, and clears with it
+    interval: 1m
+    input_series:
+      - series: pool_findings{instance="a:8080", name="taskScheduler", kind="LATE_JOB"}
+        values: 0 1 0 1x2 0
+    alert_rule_test:
+      - {alertname: PoolJobLate, eval_time: 1m}
+      - {alertname: PoolJobLate, eval_time: 4m}
+      - alertname: PoolJobLate
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {instance: "a:8080", name: taskScheduler, kind: LATE_JOB, severity: warning}
+            exp_annotations:
+              summary: Scheduler taskScheduler on a:8080 has a late job
+              description: A job is due and gets no thread. /actuator/pools/taskScheduler names it and the one that holds the thread.
+      - {alertname: PoolJobLate, eval_time: 6m}
 
   - name: PoolSaturated fires when the finding lasts, and clears with it
     interval: 1m
@@ -68,7 +85,7 @@ tests:
           - exp_labels: {instance: "a:8080", name: mail, kind: MAX_UNREACHABLE, severity: info}
             exp_annotations:
               summary: Pool mail on a:8080 does not grow
-              description: Tasks wait while the pool stays under max-size. Set growth to threads-first or raise core-size.
+              description: Tasks wait while the pool stays under max-size. /actuator/pools/mail says what to change.
       - {alertname: PoolMaxUnreachable, eval_time: 19m}
 
   - name: PoolLosingTasks sums the three losses, and takes neither a cancellation nor a restart for one

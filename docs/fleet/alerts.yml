@@ -1,4 +1,5 @@
 # Prometheus alert rules for Pool. Each alert keeps the labels of its series, so it names the instance and the pool.
+# The rules on pool_findings cover watched executors too, such as Tomcat's request pool.
 groups:
   - name: pool
     rules:
@@ -27,7 +28,16 @@ groups:
           severity: warning
         annotations:
           summary: Pool {{ $labels.name }} on {{ $labels.instance }} has a stuck task
-          description: A task has run past stuck-after. /actuator/pools/{{ $labels.name }} has its stack.
+          description: A task has run for too long. /actuator/pools/{{ $labels.name }} has its stack.
+
+      - alert: PoolJobLate
+        expr: pool_findings{kind="LATE_JOB"} == 1
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: Scheduler {{ $labels.name }} on {{ $labels.instance }} has a late job
+          description: A job is due and gets no thread. /actuator/pools/{{ $labels.name }} names it and the one that holds the thread.
 
       - alert: PoolSaturated
         expr: pool_findings{kind="SATURATED"} == 1
@@ -45,7 +55,7 @@ groups:
           severity: info
         annotations:
           summary: Pool {{ $labels.name }} on {{ $labels.instance }} does not grow
-          description: Tasks wait while the pool stays under max-size. Set growth to threads-first or raise core-size.
+          description: Tasks wait while the pool stays under max-size. /actuator/pools/{{ $labels.name }} says what to change.
 
       # Ten failures at least, so that one failure in a quiet pool wakes nobody.
       - alert: PoolTasksFailing
