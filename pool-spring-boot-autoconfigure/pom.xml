@@ -269,7 +269,7 @@
       <id>browser</id>
       <properties>
         <needs-browser>nothing</needs-browser>
-        <test>LivePageIT</test>
+        <test>*IT</test>
       </properties>
       <dependencies>
         <dependency>

@@ -22,6 +22,7 @@ class ArchitectureTest {
                     ".actuate",
                     ".metrics",
                     ".watch",
+                    ".watch.series",
                     ".watch.executors",
                     ".async",
                     "",

@@ -8,7 +8,9 @@ import dev.pool.spring.properties.SettingParser;
 import java.security.Principal;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,11 @@ final class ChangeRequest {
     /** The name of that selector's parameter. */
     private static final String SELECTOR = "poolPath";
 
+    private static final String INTERRUPT = "interrupt";
+
+    /** Before a key, it marks the value on which the write rests. */
+    private static final String WAS = "was.";
+
     private final Map<String, @Nullable Object> arguments;
     private final @Nullable Principal sender;
 
@@ -31,8 +38,12 @@ final class ChangeRequest {
     }
 
     String pool() {
+        return String.join("/", pathOf(arguments));
+    }
+
+    static List<String> pathOf(Map<String, @Nullable Object> arguments) {
         if (arguments.get(SELECTOR) instanceof String[] segments) {
-            return String.join("/", segments);
+            return List.of(segments);
         }
         throw Refusal.badRequest("Only the path names the pool. Remove " + quote(SELECTOR) + ".");
     }
@@ -42,12 +53,37 @@ final class ChangeRequest {
         return "by a " + method + (sender == null ? "" : " from " + quote(String.valueOf(sender.getName())));
     }
 
+    /** The id of the task to interrupt, if that is what is asked. */
+    Optional<String> interrupt() {
+        if (!arguments.containsKey(INTERRUPT)) {
+            return Optional.empty();
+        }
+        if (arguments.size() > 2 || !(arguments.get(INTERRUPT) instanceof String id)) {
+            throw Refusal.badRequest("To interrupt a task of pool " + quote(pool())
+                    + ", send its id from the list 'stuck' and nothing else, as in {\"interrupt\": \"41-5f3a9c\"}.");
+        }
+        return Optional.of(id);
+    }
+
     Map<Setting, Object> values() {
+        Map<Setting, Object> values = settings(false);
+        if (values.isEmpty()) {
+            throw Refusal.badRequest("The request changes nothing in pool " + quote(pool())
+                    + ". Send a JSON object such as {\"maxSize\": 16}. " + choices());
+        }
+        return values;
+    }
+
+    Premises premises() {
+        return new Premises(settings(true));
+    }
+
+    private Map<Setting, Object> settings(boolean premises) {
         String pool = pool();
         Map<Setting, Object> values = new EnumMap<>(Setting.class);
         arguments.forEach((key, value) -> {
-            if (!key.equals(SELECTOR)) {
-                Setting setting = Setting.find(key)
+            if (!key.equals(SELECTOR) && key.startsWith(WAS) == premises) {
+                Setting setting = Setting.find(premises ? key.substring(WAS.length()) : key)
                         .orElseThrow(() -> Refusal.badRequest(
                                 "Pool " + quote(pool) + " has no setting " + quote(key) + ". " + choices()));
                 if (values.put(setting, parse(pool, setting, value)) != null) {
@@ -56,10 +92,6 @@ final class ChangeRequest {
                 }
             }
         });
-        if (values.isEmpty()) {
-            throw Refusal.badRequest("The request changes nothing in pool " + quote(pool)
-                    + ". Send a JSON object such as {\"maxSize\": 16}. " + choices());
-        }
         return values;
     }
 

@@ -52,7 +52,7 @@ public final class LivePage {
      * @param file the second
      * @return the file, or 404
      */
-    public WebEndpointResponse<Resource> serve(String folder, String file) {
+    public WebEndpointResponse<Object> serve(String folder, String file) {
         if (folder.equals(FOLDER) && file.equals(CSRF)) {
             offerCsrfToken.run();
             return new WebEndpointResponse<>(WebEndpointResponse.STATUS_NO_CONTENT);

@@ -10,6 +10,7 @@ import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.TaskStats;
 import dev.pool.core.stats.ThreadTarget;
 import dev.pool.core.stats.Timing;
+import dev.pool.spring.watch.Change;
 import dev.pool.spring.watch.Incident;
 import dev.pool.spring.watch.PoolWatcher;
 import java.util.Comparator;
@@ -34,11 +35,7 @@ final class PoolJson {
     Map<String, Object> of(ShownExecutor executor) {
         String name = executor.view().name();
         ExecutorSnapshot now = executor.view().snapshot();
-        Map<String, Object> json = new LinkedHashMap<>();
-        json.put("name", name);
-        if (executor instanceof ShownExecutor.Watched watched) {
-            json.put("type", watched.view().type());
-        }
+        Map<String, Object> json = named(executor);
         json.put("state", now.state().name());
         json.put(
                 "findings",
@@ -59,10 +56,23 @@ final class PoolJson {
             json.put("runMillis", timing(pool.runTime()));
             json.put("longestRunMillis", millis((double) pool.longestRunNanos()));
             json.put("tasks", tasks(pool.tasks()));
+            json.put("stuck", StuckTasks.json(pool));
         }
         json.put(
                 "history",
                 watcher.history(name).stream().map(PoolJson::incident).toList());
+        json.put(
+                "changes",
+                watcher.recording(name).changes().stream().map(PoolJson::change).toList());
+        return json;
+    }
+
+    static Map<String, Object> named(ShownExecutor executor) {
+        Map<String, Object> json = new LinkedHashMap<>();
+        json.put("name", executor.view().name());
+        if (executor instanceof ShownExecutor.Watched watched) {
+            json.put("type", watched.view().type());
+        }
         return json;
     }
 
@@ -89,7 +99,7 @@ final class PoolJson {
         return json;
     }
 
-    private static Map<String, Object> settings(Map<Setting, Object> values) {
+    static Map<String, Object> settings(Map<Setting, Object> values) {
         Map<String, Object> json = new LinkedHashMap<>();
         values.forEach((setting, value) -> json.put(
                 setting.camelKey(),
@@ -161,14 +171,31 @@ final class PoolJson {
         return json;
     }
 
-    private static Map<String, Object> incident(Incident incident) {
+    static Map<String, Object> period(Incident incident) {
         Map<String, Object> json = new LinkedHashMap<>();
-        json.put("finding", finding(incident.finding()));
         json.put("started", incident.started().toString());
         if (incident.cleared() != null) {
             json.put("cleared", incident.cleared().toString());
         }
         return json;
+    }
+
+    private static Map<String, Object> incident(Incident incident) {
+        Map<String, Object> totals = new LinkedHashMap<>();
+        putKnown(totals, "arrived", incident.totals().arrived());
+        putKnown(totals, "finished", incident.totals().finished());
+        putKnown(totals, "lost", incident.totals().lost());
+        Incident.Moment worst = incident.worst();
+        Map<String, Object> json = period(incident);
+        json.put("summary", incident.summary());
+        json.put("totals", totals);
+        json.put("worst", Map.of("time", worst.time().toString(), "active", worst.active(), "queued", worst.queued()));
+        json.put("finding", finding(incident.finding()));
+        return json;
+    }
+
+    private static Map<String, Object> change(Change change) {
+        return Map.of("time", change.time().toString(), "text", change.text());
     }
 
     private static double millis(double nanos) {

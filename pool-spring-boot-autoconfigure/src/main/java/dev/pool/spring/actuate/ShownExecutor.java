@@ -1,9 +1,9 @@
 package dev.pool.spring.actuate;
 
+import dev.pool.core.PoolExecutor;
 import dev.pool.core.diagnosis.ExecutorView;
 import dev.pool.core.settings.Setting;
 import dev.pool.core.stats.ExecutorSnapshot;
-import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.spring.tuning.SettingsStack;
 import dev.pool.spring.watch.executors.SizeOverrides;
 import dev.pool.spring.watch.executors.WatchedExecutor;
@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** What the endpoint reads and changes of an executor, be it ours or watched. */
 sealed interface ShownExecutor {
@@ -26,12 +27,32 @@ sealed interface ShownExecutor {
 
     void restore(String cause);
 
-    record Ours(ExecutorView view, SettingsStack stack) implements ShownExecutor {
+    /** The executor, if it is a built pool. */
+    Optional<PoolExecutor> builtPool();
+
+    /** The monitor that every change of its settings holds. */
+    Object lock();
+
+    record Ours(PoolExecutor pool, SettingsStack stack) implements ShownExecutor {
+        @Override
+        public ExecutorView view() {
+            return pool.view();
+        }
+
+        @Override
+        public Optional<PoolExecutor> builtPool() {
+            return Optional.of(pool);
+        }
+
+        @Override
+        public Object lock() {
+            return stack;
+        }
+
         @Override
         public List<Setting> live(ExecutorSnapshot now) {
-            PoolSnapshot pool = Objects.requireNonNull(now.pool());
             return Arrays.stream(Setting.values())
-                    .filter(pool.settings()::isLive)
+                    .filter(Objects.requireNonNull(now.pool()).settings()::isLive)
                     .toList();
         }
 
@@ -52,6 +73,16 @@ sealed interface ShownExecutor {
     }
 
     record Watched(WatchedExecutor view, SizeOverrides sizes) implements ShownExecutor {
+        @Override
+        public Optional<PoolExecutor> builtPool() {
+            return view.builtPool();
+        }
+
+        @Override
+        public Object lock() {
+            return sizes;
+        }
+
         @Override
         public List<Setting> live(ExecutorSnapshot now) {
             return view.live();

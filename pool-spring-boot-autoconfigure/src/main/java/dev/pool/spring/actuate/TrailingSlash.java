@@ -1,9 +1,13 @@
 package dev.pool.spring.actuate;
 
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.springframework.boot.actuate.endpoint.EndpointId;
 import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.server.PathContainer;
 import org.springframework.web.context.request.RequestAttributes;
 import org.springframework.web.context.request.RequestContextHolder;
 import org.springframework.web.server.ResponseStatusException;
@@ -36,7 +40,8 @@ public final class TrailingSlash {
 
     /** On WebFlux only a filter sees the request. A class of its own, since Reactor may be absent. */
     public static final class OnWebFlux implements WebFilter {
-        private final @Nullable PathPattern refused;
+        private final List<PathPattern> refused;
+        private final Set<String> pageFolder;
 
         /**
          * Makes the filter.
@@ -45,13 +50,22 @@ public final class TrailingSlash {
          */
         public OnWebFlux(PathMappedEndpoints endpoints) {
             String path = endpoints.getPath(EndpointId.of(PoolsEndpoint.ID));
-            this.refused = path == null ? null : PathPatternParser.defaultInstance.parse(path + "/*/");
+            this.refused = path == null
+                    ? List.of()
+                    : Stream.of("/*/", "/*/*/")
+                            .map(rest -> PathPatternParser.defaultInstance.parse(path + rest))
+                            .toList();
+            this.pageFolder = Set.of(path + "/" + LivePage.FOLDER, path + "/" + LivePage.FOLDER + "/");
         }
 
         @Override
         public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
-            return refused != null
-                            && refused.matches(exchange.getRequest().getPath().pathWithinApplication())
+            PathContainer path = exchange.getRequest().getPath().pathWithinApplication();
+            if (HttpMethod.GET.equals(exchange.getRequest().getMethod()) && pageFolder.contains(path.value())) {
+                PageRedirect.OnWebFlux.prepare(exchange);
+                return chain.filter(exchange);
+            }
+            return refused.stream().anyMatch(pattern -> pattern.matches(path))
                     ? Mono.error(new ResponseStatusException(HttpStatus.NOT_FOUND))
                     : chain.filter(exchange);
         }

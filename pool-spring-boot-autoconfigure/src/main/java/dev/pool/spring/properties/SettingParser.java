@@ -61,7 +61,8 @@ public final class SettingParser {
         String fix;
         if (type == Integer.class) {
             problem = number ? "it is out of range" : "it is not a whole number";
-            fix = "Use a number up to " + Integer.MAX_VALUE + " in plain digits, such as 16.";
+            // The real limit depends on other settings, whose rules name it.
+            fix = number ? "Use a number nearer to zero, such as 16." : "Use plain digits, such as 16.";
         } else if (type == Duration.class) {
             problem = "it is not a duration";
             fix = "Use a whole number and a unit (ms, s, m, h or d), such as 30s.";

@@ -1,17 +1,22 @@
 package dev.pool.spring.watch;
 
+import dev.pool.core.PoolExecutor;
+import dev.pool.core.diagnosis.Examination;
 import dev.pool.core.diagnosis.Examiner;
 import dev.pool.core.diagnosis.Finding;
 import dev.pool.core.diagnosis.Observable;
 import dev.pool.spring.Pools;
+import dev.pool.spring.watch.executors.WatchedExecutor;
 import dev.pool.spring.watch.executors.WatchedExecutors;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -25,10 +30,14 @@ import org.springframework.context.SmartLifecycle;
 public final class PoolWatcher implements SmartLifecycle {
     private static final Log LOG = LogFactory.getLog(PoolWatcher.class);
 
+    /** Rounds run this long after each second of the clock, so that every second of a series gets exactly one. */
+    private static final long PHASE_MILLIS = 50;
+
     private final Pools pools;
     private final WatchedExecutors watched;
     private final Examiner examiner;
-    private final Map<String, Journal> journals = new ConcurrentHashMap<>();
+    private final Map<String, Recording> recordings = new ConcurrentHashMap<>();
+    private final Instant createdAt = Instant.now();
 
     /** Written by the lifecycle methods, which Spring calls one at a time. */
     private volatile @Nullable ScheduledExecutorService timer;
@@ -56,8 +65,8 @@ public final class PoolWatcher implements SmartLifecycle {
      * @return its findings, gravest first
      */
     public List<Finding> findings(String pool) {
-        Journal journal = journals.get(pool);
-        return journal == null ? List.of() : journal.findings;
+        Recording recording = recordings.get(pool);
+        return recording == null ? List.of() : recording.journal.findings;
     }
 
     /**
@@ -67,18 +76,41 @@ public final class PoolWatcher implements SmartLifecycle {
      * @return its open incidents and the last five cleared ones of each kind, newest first
      */
     public List<Incident> history(String pool) {
-        Journal journal = journals.get(pool);
-        return journal == null ? List.of() : journal.history;
+        Recording recording = recordings.get(pool);
+        return recording == null ? List.of() : recording.journal.history;
+    }
+
+    /**
+     * For the endpoint.
+     *
+     * @param pool the name of an executor that exists
+     * @return its series and its changes
+     */
+    public Recording recording(String pool) {
+        return recordings.computeIfAbsent(pool, Recording::new);
+    }
+
+    /** {@return when its memory begins, which is as the application starts} */
+    public Instant createdAt() {
+        return createdAt;
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
     public void start() {
         if (timer == null) {
-            ScheduledExecutorService started = Executors.newSingleThreadScheduledExecutor(PoolWatcher::newThread);
-            started.scheduleWithFixedDelay(this::round, 0, 1, TimeUnit.SECONDS);
+            ScheduledThreadPoolExecutor started =
+                    new ScheduledThreadPoolExecutor(1, PoolWatcher::newThread, new DiscardPolicy());
+            started.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+            started.execute(() -> runRounds(started));
             timer = started;
         }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
+    private void runRounds(ScheduledExecutorService on) {
+        round();
+        long delay = 1000 - System.currentTimeMillis() % 1000 + PHASE_MILLIS;
+        on.schedule(() -> runRounds(on), delay, TimeUnit.MILLISECONDS);
     }
 
     private static Thread newThread(Runnable rounds) {
@@ -110,8 +142,14 @@ public final class PoolWatcher implements SmartLifecycle {
     /** A round that fails, as for lack of memory, must not be the last. */
     private synchronized void round() {
         try {
-            examiner.setExecutors(executors());
-            enter(examiner.examine(), Instant.now());
+            List<Observable> executors = executors();
+            examiner.setExecutors(executors);
+            Instant now = Instant.now();
+            Map<String, Examination> examined = examiner.examineInDetail();
+            for (Observable executor : executors) {
+                String name = executor.view().name();
+                recording(name).add(Objects.requireNonNull(examined.get(name)), builtPool(executor), now);
+            }
             failing = false;
         } catch (RuntimeException | VirtualMachineError failure) {
             if (!failing) {
@@ -121,9 +159,8 @@ public final class PoolWatcher implements SmartLifecycle {
         }
     }
 
-    synchronized void enter(Map<String, List<Finding>> findings, Instant now) {
-        findings.forEach(
-                (pool, found) -> journals.computeIfAbsent(pool, Journal::new).update(found, now));
+    private static @Nullable PoolExecutor builtPool(Observable executor) {
+        return executor instanceof WatchedExecutor other ? other.builtPool().orElse(null) : (PoolExecutor) executor;
     }
 
     /** Executors come late, and a second {@code initialize()} gives a bean a new one, whose counts start afresh. */

@@ -2,51 +2,82 @@
 
 const HERE = location.origin + location.pathname.replace(/\/[^/]*$/, '');
 const ENDPOINT = HERE.replace(/\/[^/]*$/, '');
-const PATIENCE_MILLIS = 5000;
+const READ_MILLIS = 5000;
+const WRITE_MILLIS = 60_000;
 
-/** Its message is for the user. `setting` is the one at fault, if the server named one. */
+/** The second header keeps Spring Security from opening the browser's password dialog on each poll. */
+const HEADERS = {Accept: 'application/json', 'X-Requested-With': 'XMLHttpRequest'};
+
+/** Its message is for the user. `body` is what the server explained, if anything. */
 export class Failure extends Error {
-  constructor(message, setting) {
+  constructor(message, status, body = {}) {
     super(message);
-    this.setting = setting;
+    this.status = status;
+    this.body = body;
   }
 }
 
-async function send(url, options = {}) {
+export class SignedOut extends Failure {}
+
+/** A write that was sent and got no answer. It may have been applied. */
+export class Unanswered extends Failure {}
+
+async function send(url, millis, options = {}) {
   try {
-    return await fetch(url, {cache: 'no-store', redirect: 'manual', signal: AbortSignal.timeout(PATIENCE_MILLIS), ...options});
+    return await fetch(url, {cache: 'no-store', redirect: 'manual', headers: HEADERS, signal: AbortSignal.timeout(millis), ...options});
   } catch {
-    throw new Failure('The application does not answer.');
+    throw new (options.method ? Unanswered : Failure)('The application does not answer.');
   }
 }
 
-const isDenied = response => response.type === 'opaqueredirect' || response.status === 401 || response.status === 403;
+const isSignedOut = response => response.type === 'opaqueredirect' || response.status === 401;
 
 async function json(response) {
-  if (response.status === 403) throw new Failure('You are not allowed to do this.');
-  if (isDenied(response)) throw new Failure('You are signed out. Reload the page to sign in.');
+  const {status} = response;
+  if (status === 403) throw new Failure('You are not allowed to do this.', status);
+  if (isSignedOut(response)) throw new SignedOut('You are signed out.');
   const body = await response.json().catch(() => null);
   if (response.ok && body) return body;
-  const explained = body?.error && (response.status === 400 || response.status === 404) && !body.status;
-  throw new Failure(explained ? body.error : `The application answered with status ${response.status}.`, body?.setting);
+  if (body?.error && !body.status) throw new Failure(body.error, status, body);
+  throw new Failure(`The application answered with status ${status}.`, status);
 }
 
-export async function readPools() {
-  const body = await json(await send(ENDPOINT, {headers: {Accept: 'application/json'}}));
-  return Object.values(body.pools);
+const pathOf = name => `${ENDPOINT}/${encodeURIComponent(name)}`;
+const read = async url => json(await send(url, READ_MILLIS));
+
+export const readOverview = () => read(`${ENDPOINT}?view=overview`);
+
+export const readSeries = (name, query) => read(`${pathOf(name)}/series?${new URLSearchParams(query)}`);
+
+let writesEnded = 0;
+
+/** Reads again if a write ends meanwhile, so that no older state is shown after the write's own answer. */
+export async function readPool(name) {
+  const before = writesEnded;
+  const pool = await read(pathOf(name));
+  return before === writesEnded ? pool : readPool(name);
 }
 
-/** POSTs the changes, or with none DELETEs all overrides. Returns the pool as it then is. */
-export async function writePool(name, changes) {
-  const offer = (await send(`${HERE}/csrf`)).headers;
-  const header = offer.get('X-Csrf-Header');
-  const attempt = token => send(`${ENDPOINT}/${encodeURIComponent(name)}`, {
-    method: changes ? 'POST' : 'DELETE',
-    headers: {Accept: 'application/json', 'Content-Type': 'application/json', ...(header && {[header]: token})},
-    body: changes && JSON.stringify(changes),
+/** A POST sends the fields as JSON, and a DELETE as a query. Returns the pool as it then is. */
+export async function writePool(name, method, fields) {
+  const offer = await send(`${HERE}/csrf`, WRITE_MILLIS, {headers: {...HEADERS, Accept: '*/*'}});
+  if (isSignedOut(offer)) throw new SignedOut('You are signed out.');
+  const header = offer.headers.get('X-Csrf-Header');
+  const attempt = token => send(pathOf(name) + (method === 'DELETE' ? `?${new URLSearchParams(fields)}` : ''), WRITE_MILLIS, {
+    method,
+    headers: {...HEADERS, 'Content-Type': 'application/json', ...(header && {[header]: token})},
+    body: method === 'POST' ? JSON.stringify(fields) : undefined,
   });
-  const response = await attempt(offer.get('X-Csrf-Value'));
-  // Spring Security's setup for single-page apps takes the cookie's token in a header, and not the masked one.
-  const cookie = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]*)/);
-  return json(header && cookie && isDenied(response) ? await attempt(decodeURIComponent(cookie[1])) : response);
+  try {
+    let response = await attempt(offer.headers.get('X-Csrf-Value'));
+    // Spring Security's setup for single-page apps takes the cookie's token in a header, and not the masked one.
+    const cookie = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]*)/);
+    if (header && cookie && (isSignedOut(response) || response.status === 403)) response = await attempt(decodeURIComponent(cookie[1]));
+    if (response.status === 502 || response.status === 504) throw new Unanswered('A proxy gave up waiting.');
+    return await json(response).catch(failure => {
+      throw response.ok ? new Unanswered('The answer broke off.') : failure;
+    });
+  } finally {
+    writesEnded++;
+  }
 }

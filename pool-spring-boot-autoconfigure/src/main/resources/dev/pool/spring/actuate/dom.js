@@ -33,3 +33,26 @@ export function sync(parent, items, keyOf, create, update) {
     if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
   });
 }
+
+/** Lets a long name wrap between its words, whether they are set off by punctuation or by capitals. */
+export function setName(node, name) {
+  if (node.textContent === name) return;
+  const words = name.split(/(?<=[-_./:$])(?=[^-_./:$])|(?<=[a-z])(?=[A-Z])/);
+  node.replaceChildren(...words.flatMap(word => [word, document.createElement('wbr')]).slice(0, -1));
+}
+
+export function rowHeader(name) {
+  const header = element('th');
+  header.scope = 'row';
+  setName(header, name);
+  return header;
+}
+
+/** Shows the text, or hides the node if there is none. */
+export function setOptional(node, text) {
+  node.hidden = !text;
+  setText(node, text || '');
+}
+
+/** A value of the style sheet, for a canvas. */
+export const colour = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();

@@ -1,46 +1,34 @@
-// What is wrong with a pool now, and what was.
+// What is wrong with a pool now.
 
-import {byId, element, fromTemplate, setText, sync} from './dom.js';
-import {duration, moment, plural} from './format.js';
-
-const TITLES = {
-  SELF_DEADLOCK: 'Deadlocked',
-  STUCK_TASK: 'Stuck task',
-  SATURATED: 'Saturated',
-  MAX_UNREACHABLE: 'Held under max-size',
-  LOSING_TASKS: 'Losing tasks',
-};
-
-export const titleOf = finding => TITLES[finding.kind];
-
-export const severityOf = finding => !finding ? 'good' : finding.kind === 'SELF_DEADLOCK' ? 'bad' : 'warn';
+import {byId, element, fromTemplate, setOptional, setText, sync} from './dom.js';
+import {duration, period, plural} from './format.js';
+import {showStuckTasks} from './interrupt.js';
+import {incidentKey, severityOf, titleOf} from './kinds.js';
+import {addressOf} from './route.js';
 
 export function showFindings(pool) {
+  const [last] = pool.history.filter(incident => incident.cleared).sort((a, b) => Date.parse(b.cleared) - Date.parse(a.cleared));
   byId('healthy').hidden = pool.findings.length > 0;
   setText(byId('healthy-why'), pool.threads.active + pool.queue.size > 0 ? 'The pool is at work.' : 'The pool is idle.');
-  setText(byId('announce'), pool.findings.map(titleOf).join(', '));
+  setOptional(byId('last-incident'), last && `Last incident: ${titleOf(last.finding.kind).toLowerCase()}, ${period(last)}.`);
+  if (last) byId('last-incident').href = addressOf(pool.name, {incident: incidentKey(last.finding.kind, last)});
+  setText(byId('announce'), pool.findings.map(finding => titleOf(finding.kind)).join(', '));
   sync(byId('findings'), pool.findings, finding => `${finding.kind} ${pool.name}`, () => fromTemplate('finding'), (card, finding) => {
     const open = pool.history.find(incident => !incident.cleared && incident.finding.kind === finding.kind);
-    fill(card, finding, (open ? `since ${moment(open.started)}` : '') + (finding.lasting ? ' · lasting' : ''));
+    fillFinding(card, finding, (open ? period(open) : '') + (finding.lasting ? ' · lasting' : ''));
+    setOptional(card.querySelector('.so-far'), open?.totals.lost && `So far: ${open.summary}`);
   });
-
-  const past = pool.history.filter(incident => incident.cleared);
-  byId('no-history').hidden = past.length > 0;
-  sync(byId('history'), past, incident => `${incident.finding.kind} ${incident.started} ${pool.name}`, pastFinding, () => {});
+  showStuckTasks(pool, byId('findings').children[pool.findings.findIndex(finding => finding.kind === 'STUCK_TASK')]);
 }
 
-function pastFinding({finding, started, cleared}) {
-  const card = fromTemplate('finding');
-  fill(card, finding, `${moment(started)}, for ${duration(Date.parse(cleared) - Date.parse(started))}`);
-  return element('details', severityOf(finding), element('summary', '', card.querySelector('h2')), card);
-}
-
-function fill(card, finding, when) {
-  card.className = `finding ${severityOf(finding)}`;
-  setText(card.querySelector('.what'), titleOf(finding));
+export function fillFinding(card, finding, when) {
+  card.className = `finding ${severityOf(finding.kind)}`;
+  setText(card.querySelector('.what'), titleOf(finding.kind));
   setText(card.querySelector('.kind'), finding.kind);
   setText(card.querySelector('.when'), when);
   setText(card.querySelector('.message'), finding.message);
+  card.querySelector('.bottleneck').hidden = !finding.bottleneck;
+  setText(card.querySelector('.bottleneck span'), finding.bottleneck ?? '');
   setText(card.querySelector('.fix span'), finding.fix);
   const stacks = finding.stacks.map((group, index) => ({...group, index}));
   sync(card.querySelector('.stacks'), stacks, group => group.index, () => fromTemplate('stack'), (details, group) => {

@@ -1,17 +1,18 @@
 // The table of task names.
 
-import {byId, element, setText, sync} from './dom.js';
-import {LOST, count, duration, sum} from './format.js';
+import {byId, element, rowHeader, setText, sync} from './dom.js';
+import {LOST, count, duration, key, sum} from './format.js';
 
 const counted = (outcomes, alarming) => (cell, task) => {
   const total = sum(task, outcomes);
-  setText(cell, count(total));
+  const parts = outcomes.length > 1 ? outcomes.filter(outcome => task[outcome]) : [];
+  setText(cell.firstChild, count(total));
+  setText(cell.lastChild, parts.map(outcome => `${parts.length > 1 ? `${count(task[outcome])} ` : ''}${key(outcome)}`).join('\n'));
   cell.className = total === 0 ? 'zero' : alarming ? 'alarming' : '';
-  cell.title = outcomes.length > 1 ? outcomes.map(outcome => `${count(task[outcome])} ${outcome}`).join(', ') : '';
 };
 
 const timed = (timing, percentile) => (cell, task) => {
-  setText(cell, duration(task[timing][percentile]));
+  setText(cell.firstChild, duration(task[timing][percentile]));
   cell.className = task[timing][percentile] == null ? 'zero' : '';
 };
 
@@ -29,13 +30,13 @@ const CELLS = [
 ];
 
 function newRow(task) {
-  const name = element('th', '', task.name);
-  name.scope = 'row';
   const share = element('td', 'share', element('span', 'bar', element('i')), element('b'));
-  return element('tr', '', name, share, ...CELLS.map(() => element('td')));
+  return element('tr', '', rowHeader(task.name), share, ...CELLS.map(() => element('td', '', element('span'), element('small'))));
 }
 
 export function showTasks(pool) {
+  byId('task-card').hidden = !pool.tasks;
+  if (!pool.tasks) return;
   byId('no-tasks').hidden = pool.tasks.length > 0;
   byId('task-table').hidden = pool.tasks.length === 0;
   sync(byId('tasks'), pool.tasks, task => task.name, newRow, (row, task) => {

@@ -1,38 +1,51 @@
 // The live settings: a form where writes are allowed, and else a list. The server alone judges the values.
 
-import {Failure, writePool} from './api.js';
 import {byId, element, setText, sync} from './dom.js';
+import {edit, editsOf} from './drafts.js';
 import {key} from './format.js';
+import {reviewOutcome, setOutcome, showOutcome} from './outcome.js';
+import {applying, isWriting, restoring, send, valueOf} from './writes.js';
 
 const CHOICES = {
-  growth: ['queue-first', 'threads-first'],
+  growth: ['queue-first', 'threads-first', 'adaptive'],
   rejectionPolicy: ['abort', 'caller-runs', 'discard', 'discard-oldest', 'block'],
   allowCoreThreadTimeout: ['true', 'false'],
 };
 
 const form = byId('tuning');
-
-/** What the user has typed and not applied, by setting. A refresh leaves these fields alone. */
-const edits = new Map();
 let shown;
-let writing = false;
 
+/** Takes a fresh reading. */
 export function showTuning(pool) {
-  if (pool.name !== shown?.name) {
-    edits.clear();
-    report('');
-  }
   shown = pool;
-  form.hidden = byId('writable').hidden = !pool.writable;
-  byId('settings').hidden = byId('read-only').hidden = pool.writable;
-  const keyOf = setting => `${setting} ${pool.name}`;
-  sync(byId('fields'), pool.writable ? pool.live : [], keyOf, newField, updateField);
-  sync(byId('settings'), pool.writable ? [] : pool.live, keyOf,
+  reviewOutcome(pool);
+  dropEmptyEdits();
+  draw();
+}
+
+/** While a write is under way, typing the present value is an edit too: it undoes the write. */
+function dropEmptyEdits() {
+  if (isWriting(shown.name)) return;
+  edit(shown.name, edits => edits.forEach(({text}, setting) => {
+    if (text === valueOf(shown, setting)) edits.delete(setting);
+  }));
+}
+
+function draw() {
+  const {name, live, writable, overridden} = shown;
+  const edits = editsOf(name);
+  byId('tuning-card').hidden = live.length === 0;
+  form.hidden = byId('writable').hidden = !writable;
+  byId('settings').hidden = byId('read-only').hidden = writable;
+  const keyOf = setting => `${setting} ${name}`;
+  sync(byId('fields'), writable ? live : [], keyOf, newField, (label, setting) => drawField(label, setting, edits.get(setting)));
+  sync(byId('settings'), writable ? [] : live, keyOf,
     setting => element('div', '', element('dt', '', key(setting)), element('dd')),
-    (entry, setting) => setText(entry.lastChild, String(pool.settings[setting])));
+    (entry, setting) => setText(entry.lastChild, valueOf(shown, setting)));
   // Not `disabled`, which would drop the keyboard's focus as a write succeeds.
-  byId('apply').ariaDisabled = String(writing || edits.size === 0);
-  byId('restore').ariaDisabled = String(writing || Object.keys(pool.overridden).length === 0);
+  byId('apply').ariaDisabled = byId('discard').ariaDisabled = String(isWriting(name) || edits.size === 0);
+  byId('restore').ariaDisabled = String(isWriting(name) || Object.keys(overridden).length === 0);
+  showOutcome(name);
 }
 
 function newField(setting) {
@@ -45,53 +58,48 @@ function newField(setting) {
   return element('label', '', element('span', '', key(setting)), input, element('small'));
 }
 
-function updateField(label, setting) {
+function drawField(label, setting, edited) {
   const [, input, note] = label.children;
-  const value = String(shown.settings[setting]);
-  if (!edits.has(setting) && input.value !== value) input.value = value;
-  label.classList.toggle('edited', edits.has(setting));
-  const none = /^(queue|run)Timeout$/.test(setting) && value === '0s';
-  setText(note, setting in shown.overridden ? `configured: ${shown.overridden[setting]}` : none ? 'no limit' : '');
-  note.className = setting in shown.overridden ? 'overridden' : '';
+  const value = valueOf(shown, setting);
+  const text = edited?.text ?? value;
+  if (input.value !== text) input.value = text;
+  label.classList.toggle('edited', Boolean(edited));
+  const overridden = setting in shown.overridden;
+  const stale = edited && edited.was !== value;
+  setText(note, [
+    edited && `${stale ? 'changed meanwhile to' : 'now:'} ${value}`,
+    overridden && `configured: ${shown.overridden[setting]}`,
+    !edited && !overridden && /^(queue|run)Timeout$/.test(setting) && value === '0s' && 'no limit',
+  ].filter(Boolean).join(' · '));
+  note.className = stale ? 'bad' : overridden ? 'warn' : '';
 }
 
-function report(text, failure) {
-  setText(byId('outcome'), text);
-  byId('outcome').className = failure ? 'refused' : '';
-  for (const input of form.elements) input.ariaInvalid = failure && input.name === failure.setting ? 'true' : null;
-}
-
-async function write(button, changes, done) {
+async function submit(button, write) {
   if (button.ariaDisabled === 'true') return;
-  const name = shown.name;
-  writing = true;
-  report('');
-  showTuning(shown);
-  try {
-    const pool = await writePool(name, changes);
-    if (shown.name === name) {
-      shown = pool;
-      edits.clear();
-      report(done);
-    }
-  } catch (failure) {
-    if (!(failure instanceof Failure)) throw failure;
-    if (shown.name === name) report(failure.message, failure);
-  } finally {
-    writing = false;
-    showTuning(shown);
-  }
+  const after = await send(write, draw);
+  if (shown.name !== write.name) return;
+  shown = after ?? shown;
+  draw();
+  byId('outcome').scrollIntoView({block: 'nearest'});
 }
 
-form.addEventListener('input', ({target}) => {
-  if (target.value === String(shown.settings[target.name])) edits.delete(target.name);
-  else edits.set(target.name, target.value.trim());
-  showTuning(shown);
+form.addEventListener('input', ({target: {name: setting, value: text}}) => {
+  edit(shown.name, edits => edits.set(setting, {text, was: edits.get(setting)?.was ?? valueOf(shown, setting)}));
+  dropEmptyEdits();
+  if (!isWriting(shown.name)) setOutcome(shown.name, null);
+  draw();
 });
 
 form.addEventListener('submit', event => {
   event.preventDefault();
-  write(byId('apply'), Object.fromEntries(edits), `Applied ${[...edits.keys()].map(key).join(', ')}.`);
+  submit(byId('apply'), applying(shown));
 });
 
-byId('restore').addEventListener('click', () => write(byId('restore'), undefined, 'Restored the configured settings.'));
+byId('restore').addEventListener('click', () => submit(byId('restore'), restoring(shown)));
+
+byId('discard').addEventListener('click', () => {
+  if (byId('discard').ariaDisabled === 'true') return;
+  edit(shown.name, edits => edits.clear());
+  setOutcome(shown.name, null);
+  draw();
+});

@@ -8,7 +8,9 @@ import dev.pool.core.PoolExecutor;
 import dev.pool.core.TaskOptions;
 import dev.pool.core.settings.PoolSettings;
 import dev.pool.core.starter.Internals;
+import dev.pool.core.stats.RunningTask;
 import dev.pool.spring.Apps;
+import dev.pool.spring.Gate;
 import dev.pool.spring.actuate.WebApp.Answer;
 import java.time.Duration;
 import java.util.Base64;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -67,6 +70,9 @@ abstract class EndpointContract {
                 "pool.executors.guarded.core-size=3",
                 "pool.executors.fixed.queue-type=array",
                 "pool.executors.fixed.queue-capacity=10",
+                "pool.executors.bursts.core-size=1",
+                "pool.executors.hangs.core-size=1",
+                "pool.executors.hangs.stuck-after=1ms",
                 "pool.executors.rows.core-size=1",
                 "pool.executors.setter.max-size=8",
                 "pool.executors.churn.queue-capacity=50");
@@ -86,6 +92,89 @@ abstract class EndpointContract {
     @AfterAll
     void stop() {
         app.close();
+    }
+
+    @Test
+    void theSeriesShowsABurstShorterThanASecond() throws Exception {
+        await().until(() -> app.get("/bursts/series").number("time.length()") > 0);
+        try (Gate held = Gate.on(app.pool("bursts"))) {
+            IntStream.range(0, 40).forEach(task -> app.pool("bursts").execute(() -> {}));
+            await().pollDelay(Duration.ZERO)
+                    .until(() -> app.pool("bursts").snapshot().longestRunNanos() > 1_000_000);
+        }
+
+        await().until(() -> app.get("/bursts/series").number("finished.sum()") == 41);
+        for (String range : List.of("", "?range=day")) {
+            Answer series = app.get("/bursts/series" + range);
+            assertThat(series.number("queued.max()")).isEqualTo(40);
+            assertThat(series.number("active.max()")).isEqualTo(1);
+            assertThat(series.number("arrived.sum()")).isEqualTo(41);
+            assertThat(series.<Map<String, List<Object>>>at("$"))
+                    .containsKeys("time", "threads", "lost", "waitP50Millis", "runP99Millis")
+                    .allSatisfy((figure, values) -> assertThat(values).hasSize(series.number("time.length()")));
+        }
+        long first = app.get("/bursts/series").at("time[0]");
+        assertThat(app.get("/bursts/series?after=" + first).<List<Long>>at("time"))
+                .isNotEmpty()
+                .doesNotContain(first);
+    }
+
+    @Test
+    void aRequestForASeriesIsCheckedLikeAnyOther() {
+        assertThat(app.get("/nope/series").text("error")).contains("There is no pool 'nope'");
+        assertThat(app.get("/mail/series?range=week").text("error")).contains("Use range=day");
+        assertThat(app.get("/mail/series?after=noon").text("error")).contains("milliseconds since 1970");
+        assertThat(app.get("/mail/series?poolPath=guarded,series").status()).isIn(400, 404);
+        assertThat(app.get("/mail/series/").status()).isEqualTo(404);
+        assertThat(app.get("/guarded/").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aWriteThatRestsOnAStaleValueIsRefused() {
+        assertThat(app.post("/mail", "{'maxSize': 64, 'was.maxSize': 8}").status())
+                .isEqualTo(200);
+
+        Answer stale = app.post("/mail", "{'maxSize': 20, 'coreSize': 3, 'was.maxSize': 8, 'was.coreSize': 2}");
+        assertThat(stale.status()).isEqualTo(409);
+        assertThat(stale.text("error")).contains("'mail'", "max-size is now 64 and not 8");
+        assertThat(stale.<Map<String, Object>>at("current")).isEqualTo(Map.of("maxSize", 64));
+        assertThat(app.pool("mail").getCorePoolSize()).isEqualTo(2);
+
+        assertThat(app.post("/mail", "{'maxSize': 64, 'was.maxSize': 8}").status())
+                .as("a repeat")
+                .isEqualTo(200);
+        assertThat(app.post("/mail", "{'keepAlive': '5s', 'was.keep-alive': '1m'}")
+                        .status())
+                .isEqualTo(200);
+        assertThat(app.delete("/mail?was.maxSize=20&was.keepAlive=5s").status()).isEqualTo(409);
+        assertThat(app.delete("/mail?was.maxSize=64").text("error")).contains("keep-alive is now 5s");
+        assertThat(app.delete("/mail?was.maxSize=64&was.keepAlive=5s").number("settings.maxSize"))
+                .isEqualTo(8);
+    }
+
+    @Test
+    void aStuckTaskIsInterruptedByItsIdAndOnlyOnce(CapturedOutput log) throws Exception {
+        try (Gate stuck = Gate.on(app.pool("hangs"));
+                Gate next = new Gate()) {
+            app.pool("hangs").execute(next);
+            await().until(() -> app.get("/hangs").number("stuck.length()") == 1);
+            String request = "{'interrupt': '" + app.get("/hangs").text("stuck[0].id") + "'}";
+            assertThat(app.post("/mail", request).status()).isEqualTo(409);
+            assertThat(app.post("/hangs", request.replace("}", ", 'maxSize': 2}"))
+                            .status())
+                    .isEqualTo(400);
+
+            Answer done = app.post("/hangs", request, ADA);
+            stuck.awaitInterrupted();
+            next.awaitEntered();
+
+            assertThat(done.text("changes[0].text")).startsWith("interrupted 'Gate' on thread 'hangs-");
+            assertThat(log.getAll()).contains("Pool 'hangs' had a task interrupted by a POST from 'ada': 'Gate'");
+            assertThat(app.post("/hangs", request).text("error")).startsWith("Nothing was interrupted");
+            assertThat(app.pool("hangs").snapshot().running())
+                    .singleElement()
+                    .returns(RunningTask.Interrupt.NONE, RunningTask::interrupt);
+        }
     }
 
     @Test

@@ -32,6 +32,13 @@ class LivePageTest {
             assertThat(denied.headers().firstValue(LivePage.CSRF_VALUE)).isEmpty();
         }
         servesWhatThePageLinksTo(app);
+        for (String folder : List.of("/pools/ui", "/pools/ui/")) {
+            HttpResponse<String> moved = app.get(folder);
+            assertThat(moved.statusCode()).as(folder).isEqualTo(302);
+            assertThat(moved.uri()
+                            .resolve(moved.headers().firstValue("Location").orElseThrow()))
+                    .hasToString(app.url("/pools/ui/index.html"));
+        }
         for (String other : List.of("/ui/LivePage.class", "/ui/missing.js", "/mail/index.html", "/mail/csrf")) {
             assertThat(app.get("/pools" + other).statusCode()).as(other).isEqualTo(404);
         }

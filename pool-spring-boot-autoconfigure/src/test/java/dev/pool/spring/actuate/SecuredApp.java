@@ -68,8 +68,8 @@ public final class SecuredApp implements AutoCloseable {
         return new SecuredApp(WebApplicationType.REACTIVE, Everything.class, properties);
     }
 
-    public static SecuredApp withoutPools(Class<?> configuration) {
-        return new SecuredApp(WebApplicationType.SERVLET, configuration, List.of());
+    public static SecuredApp withoutPools(Class<?> configuration, String... properties) {
+        return new SecuredApp(WebApplicationType.SERVLET, configuration, List.of(), properties);
     }
 
     public PoolExecutor mail() {

@@ -189,7 +189,7 @@ class BindingTest {
             pool.core-size=9 pool.max-size=4 | pool.core-size = '9': it is above max-size (4) | Lower core-size
             pool.executors.mail.queue-capacity=-1 | pool.executors.mail.queue-capacity = '-1': it is negative | Use 1 or more
             pool.max-size=many | pool.max-size = 'many': it is not a whole number | plain digits
-            pool.max-size=99999999999 | it is out of range | up to 2147483647
+            pool.max-size=99999999999 | it is out of range | nearer to zero
             pool.max-size=100000 | past the limit of 32768 threads | Use 32768 or fewer
             pool.keep-alive=60 | pool.keep-alive = '60': it has no unit | 60s or 60ms
             pool.run-timeout=1.5s | it is not a duration | such as 30s

@@ -3,6 +3,7 @@ package dev.pool.spring.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.jayway.jsonpath.JsonPath;
+import dev.pool.core.diagnosis.Examination;
 import dev.pool.core.diagnosis.Finding;
 import dev.pool.core.diagnosis.Finding.Kind;
 import dev.pool.spring.actuate.SecuredApp;
@@ -50,7 +51,8 @@ class HealthTest {
 
     private static HttpResponse<String> health(SecuredApp app, PoolWatcher watcher, List<Finding> findings)
             throws Exception {
-        watcher.enter(Map.of("mail", findings), Instant.now());
+        watcher.recording("mail")
+                .add(new Examination(app.mail().view().snapshot(), findings, Map.of()), app.mail(), Instant.now());
         return app.get("/health");
     }
 }

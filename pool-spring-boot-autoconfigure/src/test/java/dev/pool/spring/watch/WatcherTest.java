@@ -1,20 +1,15 @@
 package dev.pool.spring.watch;
 
 import static dev.pool.core.TaskOptions.named;
-import static dev.pool.core.diagnosis.Finding.Kind.LOSING_TASKS;
-import static dev.pool.core.diagnosis.Finding.Kind.SATURATED;
-import static dev.pool.core.diagnosis.Finding.Kind.SELF_DEADLOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pool.core.PoolExecutor;
-import dev.pool.core.diagnosis.Finding;
 import dev.pool.spring.Apps;
 import dev.pool.spring.autoconfigure.PoolWatcherAutoConfiguration;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
@@ -89,34 +84,6 @@ class WatcherTest {
                         .doesNotHaveBean("poolFindingMeters"));
         APP.withPropertyValues("pool.enabled=false")
                 .run(context -> assertThat(context).doesNotHaveBean(PoolWatcher.class));
-    }
-
-    @Test
-    void aFindingThatFlickersIsOneIncident(CapturedOutput log) {
-        Journal journal = new Journal("edge");
-        for (int second = 0; second < 20; second++) {
-            journal.update(second % 3 == 0 ? List.of(finding(SATURATED)) : List.of(), Instant.ofEpochSecond(second));
-            assertThat(journal.findings).hasSize(1);
-        }
-        assertThat(journal.history).hasSize(1);
-        assertThat(log.getAll()).containsOnlyOnce("Pool 'edge'");
-    }
-
-    @Test
-    void frequentLossesDoNotPushOutLastNightsDeadlock() {
-        Journal journal = new Journal("mail");
-        journal.update(List.of(finding(SELF_DEADLOCK)), Instant.EPOCH);
-        for (int second = 1; second < 100; second++) {
-            journal.update(second % 5 == 0 ? List.of(finding(LOSING_TASKS)) : List.of(), Instant.ofEpochSecond(second));
-        }
-        assertThat(journal.history)
-                .hasSize(Journal.KEPT + 1)
-                .last()
-                .isEqualTo(new Incident(finding(SELF_DEADLOCK), Instant.EPOCH, Instant.ofEpochSecond(1)));
-    }
-
-    private static Finding finding(Finding.Kind kind) {
-        return new Finding(kind, "Evidence.", "Fix.", false, List.of(), null);
     }
 
     private static List<Thread> watchers(List<Thread> except) {

@@ -7,6 +7,7 @@ import dev.pool.core.stats.ExecutorSnapshot;
 import dev.pool.core.stats.QueuedTask;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A bean that the application made with the core's builder. It answers for itself. */
 final class BuiltPoolAdapter extends WatchedExecutor {
@@ -28,6 +29,11 @@ final class BuiltPoolAdapter extends WatchedExecutor {
     @Override
     public List<QueuedTask> queuedTasks(int most, long nanoTime) {
         return view.queuedTasks(most, nanoTime);
+    }
+
+    @Override
+    public Optional<PoolExecutor> builtPool() {
+        return Optional.of(pool);
     }
 
     @Override

@@ -1,10 +1,12 @@
 package dev.pool.spring.watch.executors;
 
+import dev.pool.core.PoolExecutor;
 import dev.pool.core.diagnosis.ExecutorView;
 import dev.pool.core.diagnosis.Observable;
 import dev.pool.core.settings.Setting;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The adapter of one executor that is not ours. Making one has no effect on the executor. */
 public abstract class WatchedExecutor implements ExecutorView, Observable {
@@ -60,6 +62,11 @@ public abstract class WatchedExecutor implements ExecutorView, Observable {
     /** {@return whether Boot publishes {@code executor.*} meters for it} */
     public boolean isMeasuredByBoot() {
         return false;
+    }
+
+    /** {@return the executor, if the application made it with the core's builder} */
+    public Optional<PoolExecutor> builtPool() {
+        return Optional.empty();
     }
 
     /** The object that owns the threads. */

@@ -1,5 +1,6 @@
 package dev.pool.spring.actuate.browser;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pool.spring.actuate.SecuredApp;
@@ -11,11 +12,14 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -59,15 +63,39 @@ final class Browser implements AutoCloseable {
                 .orElseThrow(() -> new IllegalStateException(program + " is not on the PATH. Install it."));
     }
 
-    /** Signs in through Spring Security's form, and shows the pool mail on a laptop. */
-    void open(SecuredApp app) {
-        emulate(1366, 900, "light");
-        driver.get(app.url("/pools/ui/index.html"));
-        find("#username").sendKeys(SecuredApp.USER);
-        find("#password").sendKeys(SecuredApp.PASSWORD, Keys.ENTER);
+    /** Signs in through Spring Security's form, and shows what the fragment names on a laptop. */
+    void open(SecuredApp app, String fragment) {
+        forget();
+        emulate(1280, 900, "light");
+        driver.get(app.url("/pools/ui"));
+        if (driver.getCurrentUrl().endsWith("/login")) {
+            signIn();
+        }
         awaitText("#connection", "Live");
         errors();
-        driver.get(app.url("/pools/ui/index.html#mail"));
+        go(fragment);
+    }
+
+    /** A new tab has nothing in its session storage. */
+    private void forget() {
+        Set<String> old = driver.getWindowHandles();
+        String fresh = driver.switchTo().newWindow(WindowType.TAB).getWindowHandle();
+        old.forEach(tab -> driver.switchTo().window(tab).close());
+        driver.switchTo().window(fresh);
+    }
+
+    void signIn() {
+        await().ignoreExceptions().until(() -> find("#username").isDisplayed());
+        find("#username").sendKeys(SecuredApp.USER);
+        find("#password").sendKeys(SecuredApp.PASSWORD, Keys.ENTER);
+    }
+
+    void go(String fragment) {
+        driver.executeScript("location.hash = arguments[0]", fragment);
+    }
+
+    Object script(String script, Object... arguments) {
+        return Objects.requireNonNull(driver.executeScript(script, arguments));
     }
 
     void emulate(int width, int height, String scheme) {
@@ -89,6 +117,84 @@ final class Browser implements AutoCloseable {
                 .atMost(Duration.ofSeconds(20))
                 .ignoreExceptionsInstanceOf(WebDriverException.class)
                 .until(() -> find(selector).getText(), shown -> shown.contains(text));
+    }
+
+    /** Waits until an element is hidden or has no text. */
+    void awaitNoText(String selector) {
+        await().alias(selector + " to be empty").until(() -> find(selector).getText(), String::isEmpty);
+    }
+
+    List<String> texts(String selector) {
+        return driver.findElements(By.cssSelector(selector)).stream()
+                .map(WebElement::getText)
+                .toList();
+    }
+
+    /** Replaces what a field of the form holds. */
+    void edit(String setting, String text) {
+        await().ignoreExceptions().until(() -> find("[name=" + setting + "]").isDisplayed());
+        find("[name=" + setting + "]").sendKeys(Keys.chord(Keys.CONTROL, "a"), text);
+    }
+
+    String valueOf(String setting) {
+        return find("[name=" + setting + "]").getDomProperty("value");
+    }
+
+    boolean isInView(String selector) {
+        return script("""
+                        const box = document.querySelector(arguments[0]).getBoundingClientRect();
+                        return box.height > 0 && box.top >= 0 && box.left >= 0 && box.bottom <= innerHeight && box.right <= innerWidth""", selector).equals(true);
+    }
+
+    /** Checks that nothing sticks out or hides in a hover on a phone and on a laptop, and leaves pictures of both themes. */
+    void checkEveryScreen(String name) throws IOException {
+        for (String scheme : List.of("dark", "light")) {
+            for (int width : List.of(360, 1280)) {
+                emulate(width, width < 800 ? 2200 : 1250, scheme);
+                await().pollDelay(Duration.ZERO)
+                        .until(() -> script(
+                                        "const page = document.documentElement; return page.scrollWidth - page.clientWidth")
+                                .equals(0L));
+                assertThat(find("body").getCssValue("background-color"))
+                        .contains(scheme.equals("dark") ? "14, 17, 23" : "245, 246, 248");
+                driver.executeAsyncScript("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))");
+                screenshot(name + "-" + scheme + "-" + width);
+            }
+        }
+        assertThat(texts("body [title]")).isEmpty();
+    }
+
+    /** The words of names that are drawn on more than one line. */
+    Object brokenWords() {
+        return script("""
+                return [...document.querySelectorAll('.name, tbody th')].flatMap(name => [...name.childNodes]).filter(word => {
+                  const range = new Range();
+                  range.selectNodeContents(word);
+                  return range.getClientRects().length > 1 && !/\\s/.test(word.textContent);
+                }).map(word => word.textContent)""");
+    }
+
+    /** The labels that a chart draws when it is next drawn: those of its times, and then those of its values. */
+    List<String> labelsOf(int chart) {
+        return List.of(String.valueOf(driver.executeAsyncScript("""
+                const [chart, done] = arguments;
+                const pen = document.querySelectorAll('#charts canvas')[chart].getContext('2d');
+                const labels = [];
+                pen.fillText = (...call) => {
+                  if (labels.push(call[0]) === 1) queueMicrotask(() => delete pen.fillText && done(labels.join('|')));
+                  CanvasRenderingContext2D.prototype.fillText.apply(pen, call);
+                }""", chart)).split("\\|"));
+    }
+
+    /** The value of an expression over the page's own {@code series} of a pool, and the {@code marks} on its charts. */
+    Object drawn(String pool, String expression) {
+        return driver.executeAsyncScript("""
+                const [name, done] = arguments;
+                Promise.all(['api', 'series', 'marks'].map(file => import(`./${file}.js`))).then(async ([api, store, drawing]) => {
+                  const series = await store.loadSeries(name, '15m', await api.readOverview());
+                  const marks = drawing.marksOf(await api.readPool(name), series);
+                  done(%s);
+                })""".formatted(expression), pool);
     }
 
     void type(CharSequence... keys) {

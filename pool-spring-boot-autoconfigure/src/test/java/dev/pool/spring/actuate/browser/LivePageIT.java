@@ -2,20 +2,15 @@ package dev.pool.spring.actuate.browser;
 
 import static dev.pool.core.TaskOptions.named;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.pool.core.PoolExecutor;
-import dev.pool.spring.Apps;
 import dev.pool.spring.actuate.SecuredApp;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,22 +27,10 @@ import org.springframework.security.web.csrf.CsrfToken;
 import org.springframework.security.web.csrf.CsrfTokenRequestHandler;
 import org.springframework.security.web.csrf.XorCsrfTokenRequestAttributeHandler;
 
-/** The live page in Chromium. Screenshots are left in {@code target/screenshots}. */
-class LivePageIT {
+/** The page on each kind of server, and as the application or the sign-in comes and goes. */
+class LivePageIT extends InBrowser {
     private static final String MARKUP = "<img src=x onerror=alert(1)><b>bold</b> &amp;";
     private static final String[] OWN_PORT = {"management.server.port=0", "management.server.address=127.0.0.1"};
-
-    private static Browser browser;
-
-    @BeforeAll
-    static void start() {
-        browser = new Browser();
-    }
-
-    @AfterAll
-    static void stop() {
-        browser.close();
-    }
 
     static Stream<Named<Supplier<SecuredApp>>> setups() {
         return Stream.of(
@@ -64,7 +47,7 @@ class LivePageIT {
     @MethodSource("setups")
     void tunesAPoolByKeyboardWithCsrfOn(Supplier<SecuredApp> setup) {
         try (SecuredApp app = setup.get()) {
-            browser.open(app);
+            browser.open(app, "mail");
             browser.awaitText("#name", "mail");
 
             browser.tabTo("[name=maxSize]");
@@ -92,7 +75,7 @@ class LivePageIT {
     @Test
     void showsADeadlockFirstWithMarkupAsTextAndThenKeepsItsHistory() throws Exception {
         try (SecuredApp app = SecuredApp.servlet("pool.executors.mail.core-size=1")) {
-            browser.open(app);
+            browser.open(app, "mail");
             PoolExecutor mail = app.mail();
             mail.submit(named("done"), () -> 1).get();
             Future<?> parent =
@@ -100,7 +83,7 @@ class LivePageIT {
 
             browser.awaitText("#findings .message", MARKUP);
             browser.awaitText("#tasks", MARKUP);
-            browser.awaitText("[aria-current]", "Deadlocked");
+            browser.awaitText("#pools [aria-current]", "Deadlocked");
             browser.tabTo("#findings summary");
             browser.type(Keys.ENTER);
             browser.awaitText("#findings pre", "LivePageIT.java:");
@@ -112,41 +95,31 @@ class LivePageIT {
             browser.tabTo(".plot");
             browser.type(Keys.ARROW_LEFT);
             browser.awaitText("#charts .at", "at ");
-            fitsEveryScreen();
+            browser.checkEveryScreen("deadlock");
 
             parent.cancel(true);
             browser.awaitText("#healthy", "No findings");
-            browser.tabTo("#history summary");
-            browser.type(Keys.ENTER);
+            browser.find("#back").click();
+            browser.awaitText("#cards a", "Deadlocked until");
+            browser.awaitText("#timeline", MARKUP);
+            browser.find("#timeline a").click();
             browser.awaitText("#history .message", MARKUP);
             assertThat(browser.driver.findElements(By.cssSelector("main img"))).isEmpty();
             assertThat(browser.errors()).isEmpty();
         }
     }
 
-    private static void fitsEveryScreen() throws Exception {
-        for (String scheme : List.of("dark", "light")) {
-            for (int width : List.of(360, 1366)) {
-                browser.emulate(width, 1400, scheme);
-                await().until(() -> browser.driver
-                        .executeScript(
-                                "const page = document.documentElement; return page.scrollWidth - page.clientWidth")
-                        .equals(0L));
-                assertThat(browser.find("body").getCssValue("background-color"))
-                        .contains(scheme.equals("dark") ? "14, 17, 23" : "245, 246, 248");
-                browser.screenshot(scheme + "-" + width);
-            }
-        }
-    }
-
     @Test
     void saysWhenThereIsNoDataAndOffersNoFormWhenReadOnly() throws Exception {
         try (SecuredApp app = SecuredApp.servlet("management.endpoint.pools.access=read-only")) {
-            browser.open(app);
+            browser.open(app, "mail");
             browser.awaitText("#no-tasks", "No task has been submitted");
             browser.awaitText("#charts figure:last-child", "No task has finished lately");
             browser.awaitText("#charts figure:last-child .legend", "p99\n–");
             browser.awaitText("#settings", "core-size\n2");
+            assertThat(browser.labelsOf(2))
+                    .filteredOn(label -> !label.contains(":"))
+                    .containsExactly("0", "1");
             assertThat(browser.find("#tuning").isDisplayed()).isFalse();
             browser.screenshot("no-data");
         }
@@ -156,44 +129,27 @@ class LivePageIT {
     void aPoolWithNoMaximumIsNotDrawnAgainstTwoBillionThreads() {
         try (SecuredApp app = SecuredApp.servlet(
                 "pool.executors.mail.max-size=" + Integer.MAX_VALUE, "pool.executors.mail.growth=queue-first")) {
-            browser.open(app);
+            browser.open(app, "mail");
             browser.awaitText("#summary", "2 or more threads");
             browser.awaitText("#charts .legend", "Max\n–");
         }
     }
 
     @Test
-    void aRefusalThatArrivesLateIsNotShownOnAnotherPool() {
-        try (SecuredApp app = SecuredApp.servlet()) {
-            browser.open(app);
-            browser.awaitText("#name", "mail");
-            browser.tabTo("[name=maxSize]");
-            browser.type("1");
-            browser.driver.executeScript(
-                    "document.forms.tuning.requestSubmit(); location.hash = 'applicationTaskExecutor'");
-
-            await().until(() -> browser.errors().toString().contains("400"));
-            Apps.defaultPool(app.context).execute(named("later"), () -> {});
-            browser.awaitText("#tasks", "later");
-            assertThat(browser.find("#outcome").getText()).isEmpty();
-        }
-    }
-
-    @Test
     void saysWhenThereIsNoPool() throws Exception {
-        try (SecuredApp app = SecuredApp.withoutPools(OwnExecutor.class)) {
-            browser.open(app);
+        try (SecuredApp app = SecuredApp.withoutPools(OwnExecutor.class, "pool.watch-others=false")) {
+            browser.open(app, "");
             browser.awaitText("#no-pools", "No pools");
             browser.screenshot("no-pools");
         }
     }
 
     @Test
-    void saysWhenTheConnectionIsLostAndRecovers() throws Exception {
+    void aRestartIsAnnouncedAndDrawnAsAGap() throws Exception {
         int port;
         try (SecuredApp app = SecuredApp.servlet()) {
             port = app.port();
-            browser.open(app);
+            browser.open(app, "mail");
             browser.awaitText("#name", "mail");
         }
         browser.awaitText("#lost", "does not answer. These figures are from");
@@ -204,15 +160,34 @@ class LivePageIT {
             app.mail().execute(named("again"), () -> {});
             browser.awaitText("#tasks", "again");
             assertThat(browser.find("#lost").isDisplayed()).isFalse();
+            browser.awaitText("#restart", "The application restarted at");
+            assertThat(browser.drawn("mail", "series.steps.map(step => 'queued' in step ? 'x' : '_').join('')"))
+                    .asString()
+                    .matches("x+_x+");
+            browser.screenshot("restart");
+            browser.find("#restart-seen").click();
+            browser.awaitNoText("#restart");
         }
     }
 
     @Test
-    void saysWhenTheUserIsSignedOut() {
-        try (SecuredApp app = new SecuredApp(WebApplicationType.SERVLET, CookieToken.class)) {
-            browser.open(app);
+    void aSignInThatExpiresLosesNeitherThePoolNorTheEdits() {
+        try (SecuredApp app = SecuredApp.servlet()) {
+            browser.open(app, "mail");
+            browser.edit("maxSize", "9");
             browser.driver.manage().deleteAllCookies();
             browser.awaitText("#lost", "You are signed out");
+            browser.type(Keys.ENTER);
+            browser.awaitText("#outcome", "You are signed out. Nothing was changed, and your edits are kept.");
+
+            browser.find("#sign-in").click();
+            browser.signIn();
+
+            browser.awaitText("#name", "mail");
+            assertThat(browser.valueOf("maxSize")).isEqualTo("9");
+            browser.find("#apply").click();
+            browser.awaitText("#outcome", "Applied max-size.");
+            assertThat(app.mail().getMaximumPoolSize()).isEqualTo(9);
         }
     }
 

@@ -1,0 +1,22 @@
+// The list of executors beside a pool, on a wide screen.
+
+import {byId, fromTemplate, sync} from './dom.js';
+import {loadOf, matching, showLink} from './executors.js';
+
+const FILTER_FROM = 10;
+const filter = byId('side-filter');
+let redraw;
+
+export function showSidebar(overview, name) {
+  redraw = () => showSidebar(overview, name);
+  filter.hidden = overview.executors.length < FILTER_FROM;
+  sync(byId('pools'), matching(overview.executors, filter.value), each => each.name, () => fromTemplate('pool-link'), (item, executor) => {
+    const link = item.firstElementChild;
+    const current = executor.name === name;
+    showLink(link, executor, overview.now, loadOf(executor));
+    if (current && !link.ariaCurrent) queueMicrotask(() => link.scrollIntoView({block: 'nearest'}));
+    link.ariaCurrent = current ? 'page' : null;
+  });
+}
+
+filter.addEventListener('input', () => redraw());
