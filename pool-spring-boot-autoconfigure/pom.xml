@@ -247,7 +247,7 @@
         <boot.version>${newest-boot.version}</boot.version>
         <maven.main.skip>true</maven.main.skip>
         <test-classes>newest-boot-test-classes</test-classes>
-        <not-under-test/>
+        <not-under-test>none:none</not-under-test>
       </properties>
     </profile>
     <profile>
