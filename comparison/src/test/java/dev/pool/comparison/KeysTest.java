@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.task.SimpleAsyncTaskExecutorCustomizer;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.task.ThreadPoolTaskExecutorBuilder;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
@@ -217,6 +218,25 @@ class KeysTest {
                 app.bean(ThreadPoolTaskExecutor.class).getMaxPoolSize(),
                 app.context().getBean("mail", ThreadPoolTaskExecutor.class).getCorePoolSize()));
         assertThat(sizes).containsExactly(9, 5);
+    }
+
+    static class ChangedBuilder {
+        @Bean
+        static BeanPostProcessor renames() {
+            return new BeanPostProcessor() {
+                @Override
+                public Object postProcessAfterInitialization(Object bean, String name) {
+                    return bean instanceof ThreadPoolTaskExecutorBuilder builder
+                            ? builder.threadNamePrefix("changed-")
+                            : bean;
+                }
+            };
+        }
+    }
+
+    @Test
+    void aPostProcessorOfBootsBuilderStillHasItsSay() throws Exception {
+        Scenario.of(Work.class, ChangedBuilder.class).bothGive("changed-", app -> threadsOfAsync(app));
     }
 
     static class OwnBuilder {

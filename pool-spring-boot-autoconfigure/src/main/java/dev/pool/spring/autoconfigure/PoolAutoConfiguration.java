@@ -39,6 +39,11 @@ public final class PoolAutoConfiguration {
         return new AsyncMethodsPostProcessor(beans);
     }
 
+    @Bean
+    static BuilderReplacement poolBuilderReplacement() {
+        return new BuilderReplacement();
+    }
+
     /** Static, since a pool may be made as early as the post-processors that depend on it. */
     @Bean(SettingsStacks.BEAN)
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)

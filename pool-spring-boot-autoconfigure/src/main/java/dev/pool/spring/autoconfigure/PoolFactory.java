@@ -37,9 +37,12 @@ final class PoolFactory {
 
     /**
      * Boot's builder is left out, since it hands its keys, their defaults and the customizers' values to the same
-     * setters, where their ranks could not be told apart.
+     * setters, where their ranks could not be told apart. One that a post-processor has changed is the application's own.
      */
     PoolTaskExecutor inPlaceOfBootsPool() {
+        if (beans.getBean(BuilderReplacement.class).hasMade(beans.getBean(ThreadPoolTaskExecutorBuilder.class))) {
+            return fromApplicationsBuilder();
+        }
         PoolTaskExecutor executor = create(DEFAULT_POOL, Baseline.BOOT_POOL);
         TaskExecutionProperties boot = beans.getBean(TaskExecutionProperties.class);
         executor.setAcceptTasksAfterContextClose(boot.getPool().getShutdown().isAcceptTasksAfterContextClose());
