@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
@@ -79,7 +80,7 @@ abstract class AgentContract {
                         "built with a decorator",
                         () -> PoolExecutor.builder("decorated")
                                 .maxSize(1)
-                                .taskDecorator(task -> task::run)
+                                .taskDecorator(task -> new FutureTask<>(task, null))
                                 .build()));
     }
 

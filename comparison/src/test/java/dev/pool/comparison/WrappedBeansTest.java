@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -150,7 +151,7 @@ class WrappedBeansTest {
                 Named.of(
                         "Security's ExecutorService",
                         pool -> new DelegatingSecurityContextExecutorService(pool.getThreadPoolExecutor())),
-                Named.of("an Executor that submits", pool -> task -> pool.submit(task::run)));
+                Named.of("an Executor that submits", pool -> task -> pool.submit(Executors.callable(task))));
     }
 
     private static Scenario wrappedIn(Function<ThreadPoolTaskExecutor, Executor> chosen, int threads) {
