@@ -18,6 +18,7 @@
     <ttl.version>2.14.5</ttl.version>
     <agent/>
     <excludedGroups>opentelemetry-agent,ttl-agent</excludedGroups>
+    <shedlock.version>7.12.0</shedlock.version>
   </properties>
 
   <dependencyManagement>
@@ -62,6 +63,18 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.javacrumbs.shedlock</groupId>
+      <artifactId>shedlock-spring</artifactId>
+      <version>${shedlock.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.javacrumbs.shedlock</groupId>
+      <artifactId>shedlock-provider-jdbc-template</artifactId>
+      <version>${shedlock.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.aspectj</groupId>

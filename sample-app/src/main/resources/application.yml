@@ -2,6 +2,9 @@ pool:
   # The default pool computes, so it has few threads.
   core-size: 2
   histograms: true
+  # Any key here puts the @Scheduled jobs on a pool.
+  scheduler:
+    max-size: 2
   executors:
     # Waits for a mail server. A password reset overtakes the receipts.
     mail:

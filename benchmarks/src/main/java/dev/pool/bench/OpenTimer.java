@@ -51,7 +51,7 @@ interface OpenTimer extends AutoCloseable {
 
     record Service(ScheduledExecutorService service) implements OpenTimer {
         @Override
-        public Object set(Action action, long nanos) {
+        public Future<?> set(Action action, long nanos) {
             return service.schedule(action, nanos, NANOSECONDS);
         }
 

@@ -76,8 +76,17 @@ enum Workload {
     /** Some workloads need every core, so they must wait until the compiler's threads have gone quiet. */
     int warmUps(long millis) {
         return switch (this) {
-            case ROUND_TRIP, INVOKE_ALL, HALF_LOAD, LIGHT_LOAD, KEYS, PRIORITY, COMPUTING, WAVES, EXPIRIES, FIRINGS ->
-                (int) Math.ceil(1800.0 / millis);
+            case ROUND_TRIP,
+                    INVOKE_ALL,
+                    HALF_LOAD,
+                    LIGHT_LOAD,
+                    KEYS,
+                    PRIORITY,
+                    COMPUTING,
+                    WAVES,
+                    EXPIRIES,
+                    FIRINGS,
+                    TIMERS -> (int) Math.ceil(1800.0 / millis);
             default -> 1;
         };
     }

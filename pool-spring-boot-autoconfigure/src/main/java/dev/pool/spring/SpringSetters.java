@@ -108,7 +108,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
     }
 
     /** What customizers may still replace. */
-    private void addParts(PoolBuilder builder, @Nullable BlockingQueue<Runnable> queue) {
+    void addParts(PoolBuilder builder, @Nullable BlockingQueue<Runnable> queue) {
         builder.contextClassLoader(loader());
         ThreadFactory factory = threads;
         if (factory != null) {
@@ -126,7 +126,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
     private RunningPool build(PoolBuilder builder) {
         TaskContext.carry(builder, beans, loader());
         Internals.of(builder).nameByOrigin();
-        StackedPool built = isSubclassed() ? new HookedPool(builder) : new StackedPool(builder, stack);
+        PoolExecutor built = newPool(builder);
         if (stack.layerOf(Setting.VIRTUAL_THREADS) == Layer.BOOT
                 && built.settings().virtualThreads()
                 && !Internals.of(builder).hasThreadFactory()) {
@@ -134,7 +134,15 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
         }
         decorate(built);
         pool = built;
-        return built.running();
+        return running(built);
+    }
+
+    PoolExecutor newPool(PoolBuilder builder) {
+        return isSubclassed() ? new HookedPool(builder) : new StackedPool(builder, stack);
+    }
+
+    RunningPool running(PoolExecutor built) {
+        return ((StackedPool) built).running();
     }
 
     private @Nullable ClassLoader loader() {
@@ -150,7 +158,7 @@ abstract class SpringSetters extends ThreadPoolTaskExecutor {
 
     // ---- What a subclass may override, as it would on Spring's executor.
 
-    private boolean isSubclassed() {
+    boolean isSubclassed() {
         return getClass().getSuperclass() != SpringSetters.class;
     }
 

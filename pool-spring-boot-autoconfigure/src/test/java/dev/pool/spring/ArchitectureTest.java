@@ -26,6 +26,7 @@ class ArchitectureTest {
                     ".watch.executors",
                     ".async",
                     "",
+                    ".scheduling",
                     ".context",
                     ".tuning",
                     ".properties")

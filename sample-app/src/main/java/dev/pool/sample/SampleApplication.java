@@ -3,10 +3,12 @@ package dev.pool.sample;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.scheduling.annotation.EnableAsync;
+import org.springframework.scheduling.annotation.EnableScheduling;
 
 /** Starts the shop. */
 @SpringBootApplication
 @EnableAsync
+@EnableScheduling
 public class SampleApplication {
     /**
      * Runs the shop until it is stopped.

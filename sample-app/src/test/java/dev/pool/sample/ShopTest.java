@@ -91,6 +91,17 @@ class ShopTest {
     }
 
     @Test
+    void theJobsHaveRowsAndMeters() {
+        await().until(() -> shop.get("/actuator/pools/taskScheduler").number("outcomes.succeeded") > 0);
+
+        assertThat(shop.get("/actuator/pools/taskScheduler").<List<String>>at("jobs[*].name"))
+                .containsExactly("Housekeeping.logTakings", "carrier-rates");
+        assertThat(shop.get("/actuator/prometheus").body())
+                .contains("pool_job_failures{name=\"taskScheduler\",task=\"carrier-rates\"} 0.0")
+                .contains("pool_job_lateness_seconds{", "pool_job_missed_total{");
+    }
+
+    @Test
     void aPasswordResetOvertakesTheReceiptsAndMoreThreadsClearThem() {
         shop.post("/actuator/pools/mail", "{\"coreSize\": 1, \"maxSize\": 1}");
         CompletableFuture<Answer> burst = CompletableFuture.supplyAsync(() -> shop.post("/burst?orders=300"));

@@ -2,9 +2,11 @@ package dev.pool.core.diagnosis;
 
 import dev.pool.core.settings.Setting;
 import dev.pool.core.stats.ExecutorSnapshot;
+import dev.pool.core.stats.JobStats;
 import dev.pool.core.stats.QueuedTask;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.Future;
 
 /**
@@ -55,6 +57,16 @@ public interface ExecutorView {
     /** {@return of a scheduler, the job that has been due longest and has not started; its wait is its lateness} */
     default Optional<QueuedTask> overdueJob() {
         return Optional.empty();
+    }
+
+    /** {@return of one of our schedulers, a row for each periodic job} */
+    default Optional<List<JobStats>> jobs() {
+        return Optional.empty();
+    }
+
+    /** {@return of one of our schedulers, how many tasks are scheduled} */
+    default OptionalInt scheduled() {
+        return OptionalInt.empty();
     }
 
     /** {@return its live threads, busy or not, if its snapshots do not list the running tasks} */

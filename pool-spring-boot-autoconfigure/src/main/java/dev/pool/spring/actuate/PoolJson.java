@@ -57,6 +57,11 @@ final class PoolJson {
             json.put("longestRunMillis", millis((double) pool.longestRunNanos()));
             json.put("tasks", tasks(pool.tasks()));
             json.put("stuck", StuckTasks.json(pool));
+            executor.view().scheduled().ifPresent(count -> json.put("scheduled", count));
+            executor.view()
+                    .jobs()
+                    .ifPresent(jobs ->
+                            json.put("jobs", jobs.stream().map(JobJson::of).toList()));
         }
         json.put(
                 "history",

@@ -110,7 +110,7 @@ final class AsyncMethodsCheck {
         TaskControls controls = new TaskControls(beanClass, method, beans);
         String qualifier = qualifierOf(method);
         Executor named = qualifier.isEmpty() ? null : executor(qualifier, controls.label);
-        if (!controls.isAnnotated()) {
+        if (!controls.isAnnotated() || (asyncOf(method) == null && ScheduledMethods.isScheduled(method))) {
             return;
         }
         if (advisors.isWoven()) {

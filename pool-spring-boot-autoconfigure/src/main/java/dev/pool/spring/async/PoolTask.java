@@ -7,7 +7,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Tells the pool how to treat the calls of an {@code @Async} method.
+ * Tells the pool how to treat the calls of an {@code @Async} method, or the runs of a {@code @Scheduled} one, which
+ * take no key and no priority.
  *
  * <pre>
  * &#64;Async("ledger")

@@ -77,6 +77,11 @@ final class TaskControls {
         return annotated;
     }
 
+    /** All but the key. */
+    TaskOptions options() {
+        return options;
+    }
+
     TaskOptions optionsFor(MethodInvocation call) {
         return key == null ? options : options.withKey(key.evaluate(call.getArguments()));
     }

@@ -3,6 +3,7 @@ package dev.pool.spring.autoconfigure;
 import dev.pool.spring.PoolCustomizer;
 import dev.pool.spring.Pools;
 import dev.pool.spring.async.AsyncMethodsPostProcessor;
+import dev.pool.spring.async.ScheduledMethods;
 import dev.pool.spring.properties.PoolConfiguration;
 import dev.pool.spring.properties.PoolKeys;
 import dev.pool.spring.properties.PoolProperties;
@@ -17,6 +18,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.ImportRuntimeHints;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 
@@ -26,6 +28,7 @@ import org.springframework.core.env.Environment;
 @ImportRuntimeHints(PoolAutoConfiguration.BoundKeys.class)
 public final class PoolAutoConfiguration {
     static final String FACTORY = "poolTaskExecutorFactory";
+    static final String SCHEDULER_FACTORY = "poolTaskSchedulerFactory";
 
     PoolAutoConfiguration() {}
 
@@ -59,6 +62,19 @@ public final class PoolAutoConfiguration {
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static PoolFactory poolTaskExecutorFactory(ConfigurableListableBeanFactory beans, SettingsStacks stacks) {
         return new PoolFactory(beans, stacks);
+    }
+
+    /** Lazy, so that an application without the scheduler's keys does not load it. */
+    @Bean(SCHEDULER_FACTORY)
+    @Lazy
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static SchedulerFactory poolTaskSchedulerFactory(ConfigurableListableBeanFactory beans, SettingsStacks stacks) {
+        return new SchedulerFactory(beans, stacks);
+    }
+
+    @Bean
+    static ScheduledMethods poolScheduledMethods(ConfigurableListableBeanFactory beans) {
+        return new ScheduledMethods(beans);
     }
 
     @Bean

@@ -10,6 +10,7 @@ import dev.pool.spring.tuning.PoolOwner;
 import dev.pool.spring.tuning.SettingsStacks;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.task.TaskExecutionProperties;
 import org.springframework.boot.task.SimpleAsyncTaskExecutorBuilder;
@@ -76,12 +77,15 @@ final class PoolFactory {
 
     private PoolTaskExecutor create(String name, Baseline baseline) {
         PoolTaskExecutor executor = PoolOwner.making(beans, name, baseline, PoolTaskExecutor::new);
+        decoratorOf(beans).ifPresent(executor::setTaskDecorator);
+        return executor;
+    }
+
+    static Optional<TaskDecorator> decoratorOf(ConfigurableListableBeanFactory beans) {
         List<TaskDecorator> decorators =
                 beans.getBeanProvider(TaskDecorator.class).orderedStream().toList();
-        if (!decorators.isEmpty()) {
-            executor.setTaskDecorator(
-                    decorators.size() == 1 ? decorators.get(0) : new CompositeTaskDecorator(decorators));
-        }
-        return executor;
+        return decorators.size() > 1
+                ? Optional.of(new CompositeTaskDecorator(decorators))
+                : decorators.stream().findFirst();
     }
 }

@@ -2,8 +2,10 @@ package dev.pool.spring.autoconfigure;
 
 import static dev.pool.core.settings.SettingText.quote;
 import static dev.pool.spring.properties.PoolProperties.DEFAULT_POOL;
+import static dev.pool.spring.properties.PoolProperties.SCHEDULER;
 
 import dev.pool.spring.PoolTaskExecutor;
+import dev.pool.spring.PoolTaskScheduler;
 import dev.pool.spring.Pools;
 import dev.pool.spring.properties.ConfiguredPool;
 import dev.pool.spring.properties.PoolConfiguration;
@@ -11,8 +13,11 @@ import dev.pool.spring.properties.PoolConfigurationException;
 import dev.pool.spring.tuning.PoolOwner;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.AotDetector;
+import org.springframework.beans.factory.BeanFactoryUtils;
 import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -20,13 +25,16 @@ import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.autoconfigure.task.TaskExecutionAutoConfiguration;
 import org.springframework.boot.task.ThreadPoolTaskExecutorBuilder;
+import org.springframework.boot.task.ThreadPoolTaskSchedulerBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
 import org.springframework.core.task.TaskExecutor;
 import org.springframework.core.type.MethodMetadata;
+import org.springframework.scheduling.TaskScheduler;
 import org.springframework.scheduling.annotation.AsyncConfigurer;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.scheduling.concurrent.ThreadPoolTaskScheduler;
 
 /**
  * Defines a bean for each configured pool. It runs after all configuration classes, and so need not guess whether Boot
@@ -61,6 +69,7 @@ final class PoolRegistrar implements BeanFactoryPostProcessor, Ordered {
             configuration.named().forEach(pool -> requireGenerated(pool, beans));
         } else {
             registerDefault(configuration, beans);
+            registerScheduler(configuration.scheduler(), beans);
             configuration.named().forEach(pool -> registerNamed(pool, beans));
         }
         // Added by hand, so that it also sees the executors that other post-processors depend on.
@@ -135,6 +144,37 @@ final class PoolRegistrar implements BeanFactoryPostProcessor, Ordered {
         if (!beans.containsBean(ALIAS) && !configuration.declares(ALIAS) && !aliasDrawsWork) {
             beans.registerAlias(DEFAULT_POOL, ALIAS);
         }
+    }
+
+    /** It takes the place of Boot's, or is the only one. Any scheduler of the application's own wins. */
+    private static void registerScheduler(ConfiguredPool keys, DefaultListableBeanFactory beans) {
+        MethodMetadata boots = definedByBoot(SCHEDULER, beans);
+        if (keys.entries().isEmpty() || (boots == null && hasScheduler(beans))) {
+            return;
+        }
+        keys.read();
+        String method = boots != null && !boots.getReturnTypeName().equals(ThreadPoolTaskScheduler.class.getName())
+                ? "inPlaceOfBootsVirtualThreads"
+                : isBoots(ThreadPoolTaskSchedulerBuilder.class, beans)
+                        ? "inPlaceOfBootsPool"
+                        : "fromApplicationsBuilder";
+        RootBeanDefinition definition = definition(method);
+        definition.setTargetType(PoolTaskScheduler.class);
+        definition.setFactoryBeanName(PoolAutoConfiguration.SCHEDULER_FACTORY);
+        if (boots != null) {
+            beans.removeBeanDefinition(SCHEDULER);
+        } else {
+            definition.setFallback(true); // Whoever injected the one executor that there was must still get it.
+        }
+        beans.registerBeanDefinition(SCHEDULER, definition);
+    }
+
+    private static boolean hasScheduler(DefaultListableBeanFactory beans) {
+        return beans.containsBean(SCHEDULER)
+                || Stream.of(TaskScheduler.class, ScheduledExecutorService.class)
+                        .anyMatch(type ->
+                                BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type, true, false).length
+                                        > 0);
     }
 
     /** Whether all beans of a type are Boot's own. */

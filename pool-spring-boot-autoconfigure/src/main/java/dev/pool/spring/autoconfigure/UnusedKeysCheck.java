@@ -50,6 +50,14 @@ final class UnusedKeysCheck implements SmartInitializingSingleton {
             return;
         }
         checkDefault(configuration);
+        if (stacks.find(PoolProperties.SCHEDULER).isEmpty()) {
+            warn(
+                    configuration.scheduler(),
+                    AotDetector.useGeneratedArtifacts()
+                            ? "the scheduler was not a pool when the application was processed ahead of time"
+                            : "the application has a scheduler of its own",
+                    " To make that a pool, construct a PoolTaskScheduler in a bean named taskScheduler.");
+        }
         for (ConfiguredPool pool : configuration.named()) {
             // A lazy bean may yet turn out to be a pool.
             if (stacks.find(pool.name()).isEmpty()

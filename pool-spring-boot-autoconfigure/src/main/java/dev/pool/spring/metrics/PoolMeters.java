@@ -1,6 +1,7 @@
 package dev.pool.spring.metrics;
 
 import dev.pool.core.PoolExecutor;
+import dev.pool.core.PoolScheduler;
 import dev.pool.spring.PoolTaskExecutor;
 import dev.pool.spring.Pools;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -36,6 +37,9 @@ public final class PoolMeters implements MeterBinder {
             }
             if (before != current) {
                 bindExecutorMeters(pool.getPoolName(), current, registry);
+                if (current instanceof PoolScheduler scheduler) {
+                    JobMeters.register(pool, scheduler, registry);
+                }
             }
         });
     }

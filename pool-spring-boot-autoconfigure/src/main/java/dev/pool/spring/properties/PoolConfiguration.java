@@ -130,9 +130,20 @@ public final class PoolConfiguration {
 
     /** {@return the keys of Boot's thread pool that are set now, in a map that the caller may change} */
     public Map<Setting, Value> bootKeys() {
+        return read("spring.task.execution.", BOOT_KEYS);
+    }
+
+    /** {@return the same for Boot's scheduler} */
+    public Map<Setting, Value> bootSchedulerKeys() {
+        return read(
+                "spring.task.scheduling.",
+                Map.of(Setting.CORE_SIZE, "pool.size", Setting.THREAD_NAME_PREFIX, "thread-name-prefix"));
+    }
+
+    private Map<Setting, Value> read(String prefix, Map<Setting, String> keys) {
         Map<Setting, Value> values = new EnumMap<>(Setting.class);
-        BOOT_KEYS.forEach((setting, key) ->
-                values.compute(setting, (same, none) -> sources.read("spring.task.execution." + key, setting.type())));
+        keys.forEach(
+                (setting, key) -> values.compute(setting, (same, none) -> sources.read(prefix + key, setting.type())));
         return values;
     }
 }

@@ -23,6 +23,8 @@ public enum Baseline {
     POOL,
     /** Boot's thread pool, whose keys it obeys. */
     BOOT_POOL,
+    /** Boot's scheduler, whose keys it obeys. */
+    BOOT_SCHEDULER,
     /** Boot's executor with a thread for each task. */
     BOOT_THREAD_PER_TASK,
     /** A {@code ThreadPoolTaskExecutor} that the application has made. */
@@ -57,6 +59,7 @@ public enum Baseline {
         switch (this) {
             case POOL -> {}
             case BOOT_POOL -> values.putIfAbsent(THREAD_NAME_PREFIX, "task-");
+            case BOOT_SCHEDULER -> values.putIfAbsent(THREAD_NAME_PREFIX, "scheduling-");
             case BOOT_THREAD_PER_TASK -> completeThreadPerTask(values, virtual, layers);
             case SPRING -> completeAsSpring(values, virtual);
         }

@@ -25,6 +25,8 @@ record Resolver(ConfiguredPool keys, Baseline baseline, Consumer<PoolBuilder> cu
         layers.at(Layer.DEFAULT).put(Setting.SHUTDOWN_TIMEOUT, configuration.phaseTimeout());
         if (baseline == Baseline.BOOT_POOL) {
             layers.replace(Layer.BOOT, configuration.bootKeys());
+        } else if (baseline == Baseline.BOOT_SCHEDULER) {
+            layers.replace(Layer.BOOT, configuration.bootSchedulerKeys());
         }
         layers.replace(Layer.KEYS, configuration.pool(keys.name()).read());
     }

@@ -289,6 +289,11 @@ public final class BuiltPool implements Pool {
         recorder.observeNames(observer);
     }
 
+    /** The name under which a task without one is counted. */
+    public String originOf(Object work) {
+        return recorder.statistics.text(recorder.statistics.originOf(work));
+    }
+
     public PoolSnapshot snapshot() {
         return inspection.snapshot(sizer::describe);
     }

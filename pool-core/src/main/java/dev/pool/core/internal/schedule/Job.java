@@ -100,11 +100,12 @@ abstract sealed class Job<V extends @Nullable Object> implements RunnableSchedul
         STATE.lazySet(this, next);
     }
 
-    /** Queues the job on the engine, if it is still pending. Runs no user's code, and changes nothing if it throws. */
+    /** Queues the job on the engine, if it is pending and due. Runs no user's code, and changes nothing if it throws. */
     final void fire() {
-        if (state == PENDING) {
+        long time = dueTime();
+        if (state == PENDING && time - System.nanoTime() <= 0) {
             Task task = newFiring();
-            if (stripe.tryFire(this, task)) {
+            if (stripe.tryFire(this, time, task)) {
                 firings().signal(task);
             }
         }

@@ -58,6 +58,7 @@ class JobStripe extends SpinLock {
     Limits grantedUnder;
 
     private boolean closed;
+    private Pause pause = Pause.NONE;
     private @Nullable JobNode newest;
     private JobNode.@Nullable Batch batch;
 
@@ -150,10 +151,11 @@ class JobStripe extends SpinLock {
     // ---- Transitions.
 
     /** The winner owes the engine a signal. A one-time job takes its room with it into the backlog. */
-    boolean tryFire(Job<?> job, Task task) {
+    boolean tryFire(Job<?> job, long due, Task task) {
         lock();
         try {
-            if (job.state() != Job.PENDING) {
+            // A caller that raced with the timer may come after a whole run, when the job is pending for its next.
+            if (job.state() != Job.PENDING || job.due != due || pause.holds(job)) {
                 return false;
             }
             firings.append(task);
@@ -295,11 +297,26 @@ class JobStripe extends SpinLock {
             if (batch != null && batch.close()) {
                 discard(batch);
             }
-            for (JobNode node = newest; node != null; node = node.older) {
-                node.addJobsTo(jobs);
-            }
+            addJobsTo(jobs);
         } finally {
             unlock();
+        }
+    }
+
+    /** Also adds its jobs to a list, since the caller owes a firing to each that was held and is due. */
+    void setPause(Pause next, List<Job<?>> jobs) {
+        lock();
+        try {
+            pause = next;
+            addJobsTo(jobs);
+        } finally {
+            unlock();
+        }
+    }
+
+    private void addJobsTo(List<Job<?>> jobs) {
+        for (JobNode node = newest; node != null; node = node.older) {
+            node.addJobsTo(jobs);
         }
     }
 

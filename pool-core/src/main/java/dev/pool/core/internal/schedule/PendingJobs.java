@@ -71,6 +71,19 @@ final class PendingJobs {
         for (JobStripe stripe : stripes) {
             stripe.close(jobs);
         }
+        return inOrder(jobs);
+    }
+
+    /** Returns the jobs in the same order. */
+    List<Job<?>> setPause(Pause pause) {
+        List<Job<?>> jobs = new ArrayList<>();
+        for (JobStripe stripe : stripes) {
+            stripe.setPause(pause, jobs);
+        }
+        return inOrder(jobs);
+    }
+
+    private static List<Job<?>> inOrder(List<Job<?>> jobs) {
         // A periodic job's time may still move, which a sort does not allow for.
         record Timed(Job<?> job, long delay) {}
         long now = System.nanoTime();

@@ -17,7 +17,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,9 @@ public final class Schedule {
 
     /** By the names of the statistics, of which there is a bounded number. */
     private final Map<String, JobRecord> records = new ConcurrentSkipListMap<>();
+
+    /** Whoever adds one then reads the records, and whoever adds to those then reads these, so none misses a name. */
+    private final List<Consumer<String>> observers = new CopyOnWriteArrayList<>();
 
     public Schedule(Engine engine, Firings firings) {
         this.engine = engine;
@@ -93,7 +98,7 @@ public final class Schedule {
     private Job<?> periodic(TaskOptions options, Runnable work, long delay, PeriodicJob.Timing timing) {
         Objects.requireNonNull(work, "task");
         int name = firings.check(options, work);
-        JobRecord record = records.computeIfAbsent(firings.text(name), JobRecord::new);
+        JobRecord record = recordOf(firings.text(name));
         long now = System.nanoTime();
         PeriodicJob job = new PeriodicJob(
                 pending.stripeOfCurrentThread(), options, name, work, Alarm.dueIn(now, delay), timing, record);
@@ -109,6 +114,13 @@ public final class Schedule {
             }
         }
         return job;
+    }
+
+    private JobRecord recordOf(String name) {
+        if (!records.containsKey(name) && records.putIfAbsent(name, new JobRecord(name)) == null) {
+            observers.forEach(observer -> observer.accept(name));
+        }
+        return Objects.requireNonNull(records.get(name));
     }
 
     /** If this throws, the job will not run. */
@@ -155,17 +167,18 @@ public final class Schedule {
         };
     }
 
+    /** Holds timers back, or fires those that have come due while they were held. */
+    public void setPause(Pause pause) {
+        pending.setPause(pause).forEach(Job::fire);
+    }
+
     // ---- Out. Each of these comes before the engine's own shutdown.
 
-    /** Fires the jobs that are due, and cancels the other pending ones. A periodic job that has fired ends with its run. */
+    /** Fires the jobs that are due, unless paused, and cancels the rest. A periodic job that has fired ends with its run. */
     public void shutdown() {
-        long now = System.nanoTime();
         for (Job<?> job : pending.close()) {
-            if (job.dueTime() - now <= 0) {
-                job.fire();
-            } else {
-                cancelIfPending(job);
-            }
+            job.fire();
+            cancelIfPending(job);
         }
     }
 
@@ -206,6 +219,18 @@ public final class Schedule {
 
     public int size() {
         return pending.size();
+    }
+
+    /** Reports the name of each row, those so far and those to come, perhaps twice. */
+    public void onJobName(Consumer<String> observer) {
+        Consumer<String> guarded = firings.guarded(observer);
+        observers.add(guarded);
+        records.keySet().forEach(guarded);
+    }
+
+    public @Nullable JobStats job(String name) {
+        JobRecord record = records.get(name);
+        return record == null ? null : record.read();
     }
 
     public List<JobStats> jobs() {

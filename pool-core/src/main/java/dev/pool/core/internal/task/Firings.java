@@ -10,6 +10,7 @@ import dev.pool.core.stats.RunState;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -170,6 +171,10 @@ public final class Firings {
 
     public String text(int name) {
         return statistics.text(name);
+    }
+
+    public Consumer<String> guarded(Consumer<String> observer) {
+        return recorder.guarded(observer);
     }
 
     public void logNoTimer() {

@@ -176,13 +176,17 @@ public final class OutcomeRecorder {
 
     /** Reports each name under which tasks are counted. What the observer throws is logged. */
     public void observeNames(Consumer<String> observer) {
-        statistics.observeNames(name -> {
+        statistics.observeNames(guarded(observer));
+    }
+
+    Consumer<String> guarded(Consumer<String> observer) {
+        return name -> {
             try {
                 observer.accept(name);
             } catch (Throwable failure) {
                 log.listenerThrew(observer, failure);
             }
-        });
+        };
     }
 
     /** Logs what was still held back, and tells the listeners. */
