@@ -56,7 +56,7 @@ class RegistriesTest {
     @Test
     void everyPayloadForDatadogIsValidJsonWhileThePoolsAreIdle() throws Exception {
         List<String> payloads = new CopyOnWriteArrayList<>();
-        HttpServer datadog = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer datadog = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         datadog.createContext("/", exchange -> {
             payloads.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
             exchange.sendResponseHeaders(202, -1);
@@ -101,7 +101,7 @@ class RegistriesTest {
 
     /** All that one poll sends after the calls. Over TCP, since UDP would drop part of a flood. */
     private static List<String> statsdLines(Class<?> other, boolean starter, int calls) throws Exception {
-        try (ServerSocket statsd = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket statsd = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Queue<String> lines = new ConcurrentLinkedQueue<>();
             CompletableFuture<Void> closed =
                     CompletableFuture.runAsync(() -> read(statsd, lines), work -> new Thread(work).start());
