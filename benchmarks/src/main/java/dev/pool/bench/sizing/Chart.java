@@ -12,7 +12,7 @@ final class Chart {
     private static final List<Line> LINES = List.of(
             new Line(Load.COMPUTES, Load.REMOTE, "#2f7ed8"),
             new Line(Load.REMOTE, Load.COLLAPSES, "#d4761a"),
-            new Line(Load.MIX, Load.PERMITS, "#2da44e"));
+            new Line(Load.LOCK, Load.PERMITS, "#2da44e"));
 
     private static final int LEFT = 48;
     private static final int TOP = 56;

@@ -4,6 +4,7 @@ import com.netflix.concurrency.limits.Limit;
 import com.netflix.concurrency.limits.executors.BlockingAdaptiveExecutor;
 import com.netflix.concurrency.limits.limit.Gradient2Limit;
 import com.netflix.concurrency.limits.limit.VegasLimit;
+import com.netflix.concurrency.limits.limiter.BlockingLimiter;
 import com.netflix.concurrency.limits.limiter.SimpleLimiter;
 import dev.pool.core.PoolBuilder;
 import dev.pool.core.PoolExecutor;
@@ -57,9 +58,11 @@ final class Entrant {
         return executor;
     }
 
+    /** Despite its name the executor rejects at the limit, unless the limiter that it is given blocks. */
     private static Executor netflix(Limit limit) {
         return BlockingAdaptiveExecutor.newBuilder()
-                .limiter(SimpleLimiter.newBuilder().limit(limit).build())
+                .limiter(BlockingLimiter.wrap(
+                        SimpleLimiter.newBuilder().limit(limit).<Void>build()))
                 .build();
     }
 }

@@ -23,7 +23,7 @@ enum Load {
     TINY("Does nothing", true, 1, 2, 4);
 
     /** Those between which the load changes suddenly. */
-    static final List<Load> BASIC = List.of(COMPUTES, REMOTE, MIX, LOCK, PERMITS, COLLAPSES);
+    static final List<Load> CHANGING = List.of(COMPUTES, REMOTE, LOCK, PERMITS, COLLAPSES);
 
     /** Those on which every entrant is measured. */
     static final List<Load> COMPARED = List.of(COMPUTES, REMOTE, MIX, LOCK, PERMITS, COLLAPSES, POSTGRES, HTTP);

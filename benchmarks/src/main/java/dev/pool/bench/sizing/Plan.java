@@ -35,8 +35,8 @@ final class Plan {
             }
             entrants.stream().distinct().forEach(entrant -> trials.add(Trial.steady(load, entrant)));
         }
-        for (Load from : Load.BASIC) {
-            Load.BASIC.stream().filter(to -> to != from).forEach(to -> trials.add(Trial.change(from, to)));
+        for (Load from : Load.CHANGING) {
+            Load.CHANGING.stream().filter(to -> to != from).forEach(to -> trials.add(Trial.change(from, to)));
         }
         SHARED.forEach(load -> trials.add(Trial.twoPools(load)));
         trials.add(Trial.paced());

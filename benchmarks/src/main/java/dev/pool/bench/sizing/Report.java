@@ -67,11 +67,11 @@ final class Report {
 
     private static String changes() {
         StringBuilder table = new StringBuilder(
-                head("From, to", Load.BASIC.stream().map(Report::name).toList()));
-        for (Load from : Load.BASIC) {
+                head("From, to", Load.CHANGING.stream().map(Report::name).toList()));
+        for (Load from : Load.CHANGING) {
             table.append(line(
                     name(from),
-                    Load.BASIC,
+                    Load.CHANGING,
                     to -> to == from ? "" : judged(score(Trial.change(from, to), to), CHANGE_GOAL)));
         }
         return table.toString();

@@ -172,8 +172,14 @@ public final class Trial {
         });
     }
 
+    /** A trial whose loop has died would measure nothing, so it fails. */
     private static void start(Runnable loop) {
-        new Thread(loop).start();
+        Thread thread = new Thread(loop);
+        thread.setUncaughtExceptionHandler((dead, failure) -> {
+            failure.printStackTrace(System.err);
+            Runtime.getRuntime().halt(1);
+        });
+        thread.start();
     }
 
     private double finish(double seconds) {

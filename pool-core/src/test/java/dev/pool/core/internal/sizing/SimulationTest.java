@@ -38,7 +38,7 @@ class SimulationTest {
 
     private static final List<Row> ROWS = List.of(
             new Row("Computes", 500, 0.9, 0.9, 0.95, random -> Scenario.cold(Kind.COMPUTES, random)),
-            new Row("Waits on a remote call", 100, 0.9, 0.95, 1, random -> Scenario.cold(Kind.REMOTE, random)),
+            new Row("Waits on a remote call", 200, 0.9, 0.95, 1, random -> Scenario.cold(Kind.REMOTE, random)),
             new Row("A mix", 500, 0.9, 0.75, 1, random -> Scenario.cold(Kind.MIX, random)),
             new Row("Half under one lock", 500, 0.9, 0.85, 1, random -> Scenario.cold(Kind.LOCK, random)),
             new Row("Permits", 500, 0.9, 0.95, 0.92, random -> Scenario.cold(Kind.PERMITS, random)),
