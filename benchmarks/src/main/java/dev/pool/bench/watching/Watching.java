@@ -53,7 +53,7 @@ public final class Watching {
         return findings == 0 ? 0 : 1;
     }
 
-    /** Twice as many clients as threads keep requests queued, so that the watcher takes stacks in every round. */
+    /** Twice as many clients as threads make requests queue, and the watcher takes stacks while they stay queued. */
     private static int cost(ApplicationContext app, Path safepoints) throws IOException, InterruptedException {
         Clients clients = Clients.start(app, "/price", 400);
         Thread.sleep(35_000);
