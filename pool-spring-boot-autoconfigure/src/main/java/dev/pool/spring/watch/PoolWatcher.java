@@ -14,10 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor.DiscardPolicy;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +38,7 @@ public final class PoolWatcher implements SmartLifecycle {
     private final Instant createdAt = Instant.now();
 
     /** Written by the lifecycle methods, which Spring calls one at a time. */
-    private volatile @Nullable ScheduledExecutorService timer;
+    private volatile @Nullable Thread thread;
 
     /** Guarded by {@code this}: the thread of a restart may overlap the one before. */
     private boolean failing;
@@ -97,40 +95,38 @@ public final class PoolWatcher implements SmartLifecycle {
 
     @Override
     public void start() {
-        if (timer == null) {
-            ScheduledThreadPoolExecutor started =
-                    new ScheduledThreadPoolExecutor(1, PoolWatcher::newThread, new DiscardPolicy());
-            started.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-            started.execute(() -> runRounds(started));
-            timer = started;
+        if (thread == null) {
+            Thread started = new Thread(null, this::runRounds, "pool-watcher", 0, false);
+            started.setDaemon(true);
+            thread = started;
+            started.start();
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
-    private void runRounds(ScheduledExecutorService on) {
-        round();
-        long delay = 1000 - System.currentTimeMillis() % 1000 + PHASE_MILLIS;
-        on.schedule(() -> runRounds(on), delay, TimeUnit.MILLISECONDS);
-    }
-
-    private static Thread newThread(Runnable rounds) {
-        Thread thread = new Thread(null, rounds, "pool-watcher", 0, false);
-        thread.setDaemon(true);
-        return thread;
+    /** Between rounds it allocates nothing, so that a full heap cannot end it there. */
+    private void runRounds() {
+        while (Thread.currentThread().equals(thread)) {
+            round();
+            Thread.interrupted(); // Only stop() ends it, and an interrupt would keep it from parking.
+            if (Thread.currentThread().equals(thread)) {
+                long delay = 1000 - System.currentTimeMillis() % 1000 + PHASE_MILLIS;
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(delay));
+            }
+        }
     }
 
     @Override
     public void stop() {
-        ScheduledExecutorService running = timer;
-        timer = null;
+        Thread running = thread;
+        thread = null;
         if (running != null) {
-            running.shutdown();
+            LockSupport.unpark(running);
         }
     }
 
     @Override
     public boolean isRunning() {
-        return timer != null;
+        return thread != null;
     }
 
     /** It starts before the web server and stops after the pools, so it can still say why one does not drain. */

@@ -38,7 +38,7 @@ export class Chart {
     return {
       width: 200,
       height: HEIGHT,
-      padding: [8, 22, 0, 0],
+      padding: [8, 26, 0, 0],
       legend: {show: false},
       cursor: {y: false, drag: {x: false}, points: {size: 6}},
       scales: {

@@ -6,7 +6,7 @@ import {count, duration, plural} from './format.js';
 import {showSpark} from './spark.js';
 import {showTimeline} from './timeline.js';
 
-const FIRST = 12;
+const phone = matchMedia('(max-width: 600px)');
 const filter = byId('filter');
 let all = false;
 let redraw;
@@ -23,11 +23,12 @@ export function showOverview(overview) {
   ].join(' · '));
   setText(byId('spark-span'), `Last ${duration(overview.recentMillis)}`);
 
+  const first = phone.matches ? 6 : 12;
   const found = matching(executors, filter.value);
-  filter.hidden = executors.length <= FIRST;
+  filter.hidden = executors.length <= first && !filter.value;
   byId('no-match').hidden = found.length > 0;
-  setOptional(byId('show-all'), found.length > FIRST && (all ? 'Show fewer' : `Show all ${count(found.length)}`));
-  sync(byId('cards'), all ? found : found.slice(0, FIRST), each => each.name, () => fromTemplate('pool-card'), (item, executor) => {
+  setOptional(byId('show-all'), found.length > first && (all ? 'Show fewer' : `Show all ${count(found.length)}`));
+  sync(byId('cards'), all ? found : found.slice(0, first), each => each.name, () => fromTemplate('pool-card'), (item, executor) => {
     showLink(item.firstElementChild, executor, now, 'No findings');
     setText(item.querySelector('.load'), loadOf(executor));
     setOptional(item.querySelector('.tag'), executor.type && 'watched');

@@ -55,7 +55,7 @@ function withGaps(steps, stepMillis) {
     const before = steps[index - 1];
     const reach = Math.max(stepMillis, step.seconds * 1000) + SLACK_MILLIS;
     if (before?.start === step.start && step.time - before.time <= reach) return [step];
-    const began = Math.max(step.time - step.seconds * 1000, (before?.time ?? 0) + 2);
-    return [...before ? [{time: before.time + 1}] : [], {...step, time: began}, step];
+    const began = Math.min(step.time - 1, Math.max(step.time - step.seconds * 1000, step.start, (before?.time ?? 0) + 2));
+    return [...before ? [{time: began - 1}] : [], {...step, time: began}, step];
   });
 }

@@ -7,6 +7,12 @@ const FILTER_FROM = 10;
 const filter = byId('side-filter');
 let redraw;
 
+/** Scrolls the list alone, where scrollIntoView would move the page too. */
+function reveal({offsetTop, offsetHeight}) {
+  const side = byId('side');
+  if (offsetTop < side.scrollTop || offsetTop + offsetHeight > side.scrollTop + side.clientHeight) side.scrollTop = offsetTop - side.clientHeight / 2;
+}
+
 export function showSidebar(overview, name) {
   redraw = () => showSidebar(overview, name);
   filter.hidden = overview.executors.length < FILTER_FROM;
@@ -14,7 +20,7 @@ export function showSidebar(overview, name) {
     const link = item.firstElementChild;
     const current = executor.name === name;
     showLink(link, executor, overview.now, loadOf(executor));
-    if (current && !link.ariaCurrent) queueMicrotask(() => link.scrollIntoView({block: 'nearest'}));
+    if (current && !link.ariaCurrent) queueMicrotask(() => reveal(link));
     link.ariaCurrent = current ? 'page' : null;
   });
 }

@@ -186,6 +186,15 @@ final class Browser implements AutoCloseable {
                 }""", chart)).split("\\|"));
     }
 
+    /** For each column of a chart's pixels, {@code x} if its blue line is there and else {@code _}. */
+    String blueColumnsOf(int chart) {
+        return (String) script("""
+                const canvas = document.querySelectorAll('#charts canvas')[arguments[0]];
+                const isBlue = (value, at, data) => at % 4 === 2 && value - data[at - 2] > 150 && data[at + 1] > 100;
+                return Array.from({length: canvas.width}, (unused, x) =>
+                  canvas.getContext('2d').getImageData(x, 0, 1, canvas.height).data.some(isBlue) ? 'x' : '_').join('')""", chart);
+    }
+
     /** The value of an expression over the page's own {@code series} of a pool, and the {@code marks} on its charts. */
     Object drawn(String pool, String expression) {
         return driver.executeAsyncScript("""

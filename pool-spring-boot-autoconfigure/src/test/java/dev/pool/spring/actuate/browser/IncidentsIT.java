@@ -4,7 +4,6 @@ import static dev.pool.core.TaskOptions.named;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.jayway.jsonpath.JsonPath;
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.diagnosis.Finding.Kind;
 import dev.pool.core.stats.Outcome;
@@ -14,7 +13,9 @@ import dev.pool.spring.watch.Incident;
 import dev.pool.spring.watch.PoolWatcher;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -153,15 +154,15 @@ class IncidentsIT extends InBrowser {
         browser.edit("maxSize", advice.group(1) + Keys.ENTER);
         browser.awaitText("#outcome", "Applied");
 
+        PoolWatcher watcher = app.context.getBean(PoolWatcher.class);
+        Set<String> fixes = new LinkedHashSet<>();
         await().atMost(Duration.ofSeconds(30)).until(() -> {
-            List<String> fixes = JsonPath.read(app.get("/pools/imports").body(), "findings[*].fix");
-            Pattern.compile("max-size to (\\d+)")
-                    .matcher(fixes.toString())
-                    .results()
-                    .forEach(again -> assertThat(Integer.parseInt(again.group(1)))
-                            .isLessThanOrEqualTo(Integer.parseInt(advice.group(1)) + 1));
-            return fixes.isEmpty();
+            watcher.findings("imports").forEach(finding -> fixes.add(finding.fix()));
+            return watcher.findings("imports").isEmpty();
         });
+        assertThat(fixes.stream().skip(1))
+                .as("the advice after the one that was in force")
+                .noneMatch(fix -> fix.contains("Raise"));
         browser.awaitText("#history", "core-size 2 -> " + advice.group(1));
         assertThat(browser.drawn("imports", "[...new Set(marks.map(mark => mark.type))].join()"))
                 .isEqualTo("incident,change,start");

@@ -2,11 +2,13 @@ package dev.pool.spring.actuate.browser;
 
 import static dev.pool.core.TaskOptions.named;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.pool.core.PoolExecutor;
 import dev.pool.spring.actuate.SecuredApp;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.time.Instant;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
@@ -19,6 +21,8 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.annotation.Bean;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.web.SecurityFilterChain;
@@ -150,20 +154,20 @@ class LivePageIT extends InBrowser {
         try (SecuredApp app = SecuredApp.servlet()) {
             port = app.port();
             browser.open(app, "mail");
-            browser.awaitText("#name", "mail");
+            await().until(() -> browser.blueColumnsOf(1).contains("xxx"));
         }
+        Instant back = Instant.now().plusSeconds(3);
         browser.awaitText("#lost", "does not answer. These figures are from");
         browser.awaitText("#connection", "Offline");
         browser.screenshot("lost");
+        await("a gap that is wide enough to see").until(() -> Instant.now().isAfter(back));
 
         try (SecuredApp app = new SecuredApp(WebApplicationType.SERVLET, Open.class, "server.port=" + port)) {
             app.mail().execute(named("again"), () -> {});
             browser.awaitText("#tasks", "again");
             assertThat(browser.find("#lost").isDisplayed()).isFalse();
             browser.awaitText("#restart", "The application restarted at");
-            assertThat(browser.drawn("mail", "series.steps.map(step => 'queued' in step ? 'x' : '_').join('')"))
-                    .asString()
-                    .matches("x+_x+");
+            await().until(() -> browser.blueColumnsOf(1), columns -> columns.matches("_+x+_{4,}x+_+"));
             browser.screenshot("restart");
             browser.find("#restart-seen").click();
             browser.awaitNoText("#restart");
@@ -189,6 +193,42 @@ class LivePageIT extends InBrowser {
             browser.awaitText("#outcome", "Applied max-size.");
             assertThat(app.mail().getMaximumPoolSize()).isEqualTo(9);
         }
+    }
+
+    @Test
+    void showsAnAdaptivePoolsTargetAndASchedulersJobs() throws Exception {
+        try (SecuredApp app = new SecuredApp(
+                WebApplicationType.SERVLET,
+                Jobs.class,
+                "pool.executors.mail.growth=adaptive",
+                "pool.scheduler.core-size=2")) {
+            app.mail().submit(() -> 1).get();
+            browser.open(app, "mail");
+            browser.awaitText("#target", "Aims at 2 threads.");
+            browser.awaitText("#reason", app.mail().snapshot().target().reason());
+            browser.awaitText("#charts .legend", "Target\n2");
+            assertThat(browser.valueOf("growth")).isEqualTo("adaptive");
+            browser.screenshot("adaptive");
+
+            browser.go("taskScheduler");
+            browser.awaitText("#jobs", "Jobs.sync");
+            browser.awaitText("#jobs", "in a row");
+            assertThat(browser.find("#jobs").getText()).contains("failed", "Jobs.nightly");
+            assertThat(browser.find("#sizing").isDisplayed()).isFalse();
+            browser.checkEveryScreen("jobs");
+            assertThat(browser.errors()).isEmpty();
+        }
+    }
+
+    @EnableScheduling
+    static class Jobs {
+        @Scheduled(fixedRate = 500)
+        void sync() {
+            throw new IllegalStateException("The partner is down");
+        }
+
+        @Scheduled(initialDelay = 3_600_000, fixedDelay = 3_600_000)
+        void nightly() {}
     }
 
     static class OwnExecutor {
