@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>A periodic task that throws ends, and is logged. A timeout ends one run and not the schedule.
  *   <li>A fixed rate that has fallen behind runs once, and counts the turns that it {@linkplain JobStats#missed missed}.
  *   <li>Cancelling takes constant time and frees the timer's memory.
- *   <li>A task is refused when {@code queue-capacity} timers and tasks are waiting, whatever the rejection policy. One
+ *   <li>A timer is refused when {@code queue-capacity} of them are pending, whatever the rejection policy. One
  *       that was accepted is never dropped for lack of room.
  *   <li>While a timer is pending the pool keeps a thread, which keeps the JVM alive unless it is a daemon.
  * </ul>

@@ -29,6 +29,8 @@ public final class Workers {
         FAILED
     }
 
+    private record Traits(boolean daemon, @Nullable ClassLoader loader) {}
+
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     /** The count is the middle element, so that it has a cache line to itself. */
@@ -51,6 +53,9 @@ public final class Workers {
     /** Whether entries are yet to come that nobody will submit: a scheduler's. */
     private volatile BooleanSupplier expectsEntries = () -> false;
 
+    /** Of the last thread that the factory made, other than on a helper. */
+    private volatile @Nullable Traits traits;
+
     private volatile ThreadFactory factory;
     private volatile @Nullable Throwable startFailure;
 
@@ -66,6 +71,7 @@ public final class Workers {
 
     public void setFactory(ThreadFactory factory) {
         this.factory = factory;
+        traits = null;
     }
 
     /** Why the latest failed start failed. */
@@ -145,6 +151,7 @@ public final class Workers {
             worker = new Worker(engine, first, submittedAt);
             Thread thread = factory.newThread(worker);
             if (thread != null) {
+                keepHelpersTraitsOut(thread);
                 addWorker(worker, thread);
                 engine.peaks.noteBusy();
                 thread.start();
@@ -166,6 +173,20 @@ public final class Workers {
         }
         undoStart(worker, first == null);
         return Start.FAILED;
+    }
+
+    /**
+     * A factory such as {@code Thread::new} makes threads that take after their maker. One that a helper has made takes
+     * after the last worker instead: as a daemon, it would let the JVM exit with tasks undone.
+     */
+    private void keepHelpersTraitsOut(Thread thread) {
+        Traits usual = traits;
+        if (!Helpers.isHelperThread()) {
+            traits = new Traits(thread.isDaemon(), thread.getContextClassLoader());
+        } else if (usual != null) {
+            thread.setDaemon(usual.daemon());
+            thread.setContextClassLoader(usual.loader());
+        }
     }
 
     /** Adds one to the worker count. After a shutdown, a worker may start only to finish the backlog. */

@@ -188,7 +188,7 @@ public final class BuiltPool implements Pool {
 
     @Override
     public boolean remove(Runnable task) {
-        return queue.remove(task);
+        return (schedule != null && schedule.remove(task)) || queue.remove(task);
     }
 
     /** Our own futures leave the queue as they are cancelled, so this finds only other people's. */

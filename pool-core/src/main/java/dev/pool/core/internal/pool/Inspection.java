@@ -14,8 +14,10 @@ import dev.pool.core.stats.RunningTask;
 import dev.pool.core.stats.ThreadTarget;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +86,18 @@ final class Inspection {
                             : new QueuedTask(statistics.text(statistics.originOf(entry)), 0, 0, awaited));
         }
         return queued;
+    }
+
+    /** The threads that submitted those of the first {@code most} waiting tasks on whose futures somebody depends. */
+    Set<Long> submittersOfAwaited(int most) {
+        Set<Long> submitters = new HashSet<>();
+        BacklogIterator entries = engine.backlog.iterator();
+        for (int seen = 0; seen < most && entries.hasNext(); seen++) {
+            if (entries.next() instanceof Task task && task.isAwaited()) {
+                submitters.add(task.submitterId);
+            }
+        }
+        return submitters;
     }
 
     Map<String, Integer> unfinished() {

@@ -7,6 +7,7 @@ import dev.pool.core.internal.order.BacklogIterator;
 import dev.pool.core.internal.queue.PollContext;
 import dev.pool.core.internal.queue.Queues;
 import dev.pool.core.internal.queue.Waiters;
+import dev.pool.core.internal.schedule.Schedule;
 import dev.pool.core.internal.task.OutcomeRecorder;
 import dev.pool.core.internal.task.Submissions;
 import dev.pool.core.internal.task.Task;
@@ -67,7 +68,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
         try (Termination.Hold hold = engine.termination.hold()) {
             for (Runnable entry = backlog.poll(); entry != null; entry = backlog.poll()) {
                 if (abandon(entry)) {
-                    return Task.given(entry);
+                    return Schedule.handBack(entry);
                 }
             }
         }
@@ -75,7 +76,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
         for (BacklogIterator entries = backlog.iterator(); entries.hasNext(); ) {
             Runnable entry = entries.next();
             if (controls.evict(entries, Outcome.ABANDONED)) {
-                return Task.given(entry);
+                return Schedule.handBack(entry);
             }
         }
         return null;
@@ -91,7 +92,7 @@ final class QueueView extends AbstractQueue<Runnable> implements BlockingQueue<R
             // The hold begins before the entry leaves the backlog, so the wait is cut up to let the pool terminate.
             try (Termination.Hold hold = engine.termination.hold()) {
                 Runnable entry = backlog.await(new PollContext(), Math.min(left, LONGEST_HOLD_NANOS));
-                task = entry != null && abandon(entry) ? Task.given(entry) : null;
+                task = entry != null && abandon(entry) ? Schedule.handBack(entry) : null;
             }
             if (task == null && left <= 0) {
                 return null;

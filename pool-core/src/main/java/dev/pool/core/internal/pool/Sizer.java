@@ -13,7 +13,6 @@ import dev.pool.core.internal.timer.HandOffAlarm;
 import dev.pool.core.internal.timer.Helpers;
 import dev.pool.core.settings.Growth;
 import dev.pool.core.settings.PoolSettings;
-import dev.pool.core.stats.QueuedTask;
 import dev.pool.core.stats.RunningTask;
 import dev.pool.core.stats.ThreadTarget;
 import java.util.ArrayList;
@@ -25,7 +24,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -205,16 +203,14 @@ final class Sizer {
     /**
      * A wait in {@code allOf}, or in a stage that depends on one of our futures, does not pass through the pool. It shows
      * as a worker that is parked in a {@code CompletableFuture} while a task that it submitted, and that somebody
-     * depends on, is still queued.
+     * depends on, is still queued. Someone else's future does not tell whether anybody does, and is left to the slow growth
+     * of a pool in which nothing finishes.
      */
     private void excuseHiddenWaits(List<Busy> busy) {
         List<Worker> parked =
                 busy.stream().map(Busy::worker).filter(Sizer::isParkedInAFuture).toList();
         if (!parked.isEmpty()) {
-            Set<Long> submitters = inspection.queued(MOST_QUEUED_SEARCHED, 0).stream()
-                    .filter(QueuedTask::mayBeAwaited)
-                    .map(QueuedTask::submitterId)
-                    .collect(Collectors.toSet());
+            Set<Long> submitters = inspection.submittersOfAwaited(MOST_QUEUED_SEARCHED);
             parked.stream()
                     .filter(worker -> submitters.contains(worker.thread().getId()))
                     .forEach(engine.target::excuse);

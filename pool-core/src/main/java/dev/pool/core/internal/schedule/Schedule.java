@@ -186,11 +186,18 @@ public final class Schedule {
         pending.close().forEach(Schedule::cancelIfPending);
     }
 
-    private static void cancelIfPending(Job<?> job) {
-        // Nothing makes a job pending again once its stripe is closed, but the timer may have just fired it.
-        if (job.stripe.tryCancelPending(job)) {
+    /** Cancels the task if it is a job of this scheduler that has yet to fire, and says whether it did. */
+    public boolean remove(Runnable task) {
+        return task instanceof Job<?> job && job.firings() == firings && cancelIfPending(job);
+    }
+
+    /** The timer may have just fired it. */
+    private static boolean cancelIfPending(Job<?> job) {
+        boolean cancelled = job.stripe.tryCancelPending(job);
+        if (cancelled) {
             job.afterCancel();
         }
+        return cancelled;
     }
 
     /** Returns the pending jobs, which will never fire. Their futures stay open. */

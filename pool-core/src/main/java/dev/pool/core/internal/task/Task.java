@@ -144,9 +144,12 @@ public final class Task extends Entry {
 
     /** Whether the entry's future has waiters or dependent stages, or is someone else's and so may have. */
     public static boolean mayBeAwaited(Runnable entry) {
-        return (entry instanceof Task task && task.future != null)
-                ? task.future.getNumberOfDependents() > 0
-                : isForeignFuture(entry);
+        return entry instanceof Task task ? task.isAwaited() || isForeignFuture(task) : isForeignFuture(entry);
+    }
+
+    /** Whether its future is ours, and has waiters or dependent stages. */
+    public boolean isAwaited() {
+        return future != null && future.getNumberOfDependents() > 0;
     }
 
     @Override

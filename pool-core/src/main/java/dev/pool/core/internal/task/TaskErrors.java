@@ -182,11 +182,14 @@ public final class TaskErrors {
         if (keysInUse && engine.workers.active() < max) {
             return queueFull + raise + "queue-capacity.";
         }
+        String size = engine.limits().target() != 0 && max < settings.maxSize()
+                ? "core-size"
+                : "max-size"; // An adaptive pool has chosen fewer.
         return (max == 1 ? "its one thread is busy and " : "all " + max + " threads are busy and ")
                 + switch (settings.queueType()) {
-                    case SYNCHRONOUS -> "it has no queue" + raise + "max-size, or give it a queue-capacity.";
-                    case CUSTOM -> "the queue is full" + raise + "max-size.";
-                    default -> queueFull + raise + "max-size or queue-capacity.";
+                    case SYNCHRONOUS -> "it has no queue" + raise + size + ", or give it a queue-capacity.";
+                    case CUSTOM -> "the queue is full" + raise + size + ".";
+                    default -> queueFull + raise + size + " or queue-capacity.";
                 };
     }
 

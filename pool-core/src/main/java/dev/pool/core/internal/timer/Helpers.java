@@ -25,6 +25,8 @@ public final class Helpers implements Executor {
     private static final long LINGER_NANOS = 1_000_000_000;
     private static final int STALLED_CHECKS = 2;
 
+    private static final ThreadLocal<@Nullable Boolean> IS_HELPER = new ThreadLocal<>();
+
     private static final class Node {
         final Runnable job;
 
@@ -126,7 +128,17 @@ public final class Helpers implements Executor {
         }
     }
 
+    /** Whether the calling thread is one of any such set. */
+    public static boolean isHelperThread() {
+        return IS_HELPER.get() != null;
+    }
+
     private void serve() {
+        try {
+            IS_HELPER.set(true);
+        } catch (OutOfMemoryError unmarked) {
+            // The jobs must run all the same.
+        }
         boolean afterJob = false;
         while (runNext(afterJob)) {
             afterJob = true;

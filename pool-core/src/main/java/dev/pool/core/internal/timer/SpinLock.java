@@ -35,13 +35,19 @@ public class SpinLock extends AtomicInteger {
         lazySet(0);
     }
 
+    /** An interrupted thread cannot park, and a virtual one would then keep the holder off its carrier for good. */
     private void contend() {
+        boolean interrupted = false;
         for (int tries = 1; get() != 0 || !compareAndSet(0, 1); tries++) {
             if (tries % SPINS != 0) {
                 Thread.onSpinWait();
             } else {
+                interrupted |= Thread.interrupted();
                 nap();
             }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -4,6 +4,7 @@ import static dev.pool.core.testing.Waits.eventually;
 import static dev.pool.core.testing.Waits.resultOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pool.core.PoolBuilder;
 import dev.pool.core.PoolExecutor;
@@ -299,5 +300,18 @@ class AdaptiveTest extends PoolFixture {
         WeakReference<Object> engine = new WeakReference<>(Internals.of(pool).engine());
         pool = null;
         Waits.awaitCollected(engine);
+    }
+
+    @Test
+    void aRejectionBelowTheMaximumDoesNotAdviseRaisingIt() {
+        PoolExecutor pool = build(builder().growth(Growth.ADAPTIVE).queueCapacity(1));
+        Gate gate = gate();
+
+        assertThatThrownBy(() -> {
+                    while (true) {
+                        pool.execute(gate);
+                    }
+                })
+                .hasMessageContaining("Raise core-size or queue-capacity");
     }
 }

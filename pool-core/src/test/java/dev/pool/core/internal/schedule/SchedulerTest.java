@@ -478,4 +478,37 @@ class SchedulerTest extends PoolFixture {
         assertThat(events).isEmpty();
         assertOutcomes(scheduler, Map.of(REJECTED, 1));
     }
+
+    @Test
+    void removeCancelsAPendingJob() {
+        PoolScheduler scheduler = scheduler(oneThread());
+        ScheduledFuture<?> job = scheduler.schedule(NOTHING, 1, HOURS);
+
+        assertThat(scheduler(oneThread()).remove((Runnable) job)).isFalse();
+        assertThat(scheduler.remove((Runnable) job)).isTrue();
+
+        assertThat(job.isCancelled()).isTrue();
+        assertThat(scheduler.getScheduledCount()).isZero();
+    }
+
+    @Test
+    void whoeverTakesAFiringFromTheQueueGetsItsJob() throws InterruptedException {
+        PoolScheduler scheduler = scheduler(oneThread());
+        occupy(scheduler);
+        ScheduledFuture<?> job = scheduler.scheduleAtFixedRate(NOTHING, 0, 1, HOURS);
+
+        assertThat((Object) scheduler.getQueue().take()).isSameAs(job);
+        assertThat(scheduler.getScheduledCount()).isZero();
+    }
+
+    @Test
+    void aThreadThatIsStartedForAFiringIsNoMoreADaemonThanTheFirst() {
+        PoolScheduler scheduler = scheduler(sized(1, 2));
+        boolean daemon = occupy(scheduler).thread().isDaemon();
+
+        ScheduledFuture<Boolean> second =
+                scheduler.schedule(() -> Thread.currentThread().isDaemon(), 20, MILLISECONDS);
+
+        assertThat(List.of(daemon, resultOf(second))).containsOnly(false);
+    }
 }
