@@ -246,10 +246,16 @@ class WatchedFaultsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"healthy", "consumers", "blocked"})
+    @ValueSource(strings = {"healthy", "consumers"})
     void whatOnlyLooksLikeAFaultHasNoFinding(String name) {
         app.finding("async", "SELF_DEADLOCK");
         assertThat(app.history(name)).isEmpty();
+    }
+
+    @Test
+    void aWaitOnALatchIsNoDeadlock() {
+        app.finding("async", "SELF_DEADLOCK");
+        assertThat(app.history("blocked")).isSubsetOf("STUCK_TASK"); // Which it is after a minute.
     }
 
     @Test
