@@ -10,9 +10,9 @@ final class Chart {
     private record Line(Load from, Load to, String colour) {}
 
     private static final List<Line> LINES = List.of(
-            new Line(Load.COMPUTES, Load.REMOTE, "#2f7ed8"),
+            new Line(Load.LOCK, Load.REMOTE, "#2f7ed8"),
             new Line(Load.REMOTE, Load.COLLAPSES, "#d4761a"),
-            new Line(Load.LOCK, Load.PERMITS, "#2da44e"));
+            new Line(Load.COLLAPSES, Load.LOCK, "#2da44e"));
 
     private static final int LEFT = 48;
     private static final int TOP = 56;

@@ -37,6 +37,9 @@ final class Figures {
 
     static Figures read(List<String> trial) {
         Figures figures = new Figures();
+        if (!Files.exists(file(trial))) {
+            return figures;
+        }
         try (Reader in = Files.newBufferedReader(file(trial))) {
             figures.values.load(in);
         } catch (IOException e) {
@@ -59,17 +62,18 @@ final class Figures {
     @Override
     public String toString() {
         return Stream.of(RATE, RUNNING, THREADS, WAIT_MILLIS)
-                .filter(name -> values.containsKey(name) && !Double.isNaN(get(name)))
+                .filter(name -> !Double.isNaN(get(name)))
                 .map(name -> String.format(Locale.ROOT, "%s %.1f", name, get(name)))
                 .collect(Collectors.joining(", "));
     }
 
+    /** NaN if it has not been measured. */
     double get(String name) {
         return series(name)[0];
     }
 
     double[] series(String name) {
-        return Arrays.stream(values.getProperty(name).split(" ", -1))
+        return Arrays.stream(values.getProperty(name, "NaN").split(" ", -1))
                 .mapToDouble(Double::parseDouble)
                 .toArray();
     }

@@ -16,7 +16,7 @@ enum Load {
     PERMITS("Holds one of 10 permits for 10 ms", false, 10, 16),
     COLLAPSES("Waits 10 ms × (1 + (calls / 16)²)", false, 16, 24),
     POSTGRES("A 5 ms query on PostgreSQL, HikariCP of 10", true, 10, 16),
-    HTTP("A 50 ms call to an HTTP server of 48 threads", true, 48),
+    HTTP("A 50 ms call to an HTTP server of 48 threads", false, 48),
     QUICK("Holds one of 4 permits for 100 µs", true, 4, 6),
     TAIL("Waits 20 ms on average, with a heavy tail", false, 256),
     SLOW("Holds one of 24 permits for 2 s", false, 24),

@@ -24,7 +24,7 @@ public final class Main {
               --only REGEX   only trials whose name has a match, such as steady_PERMITS or change_
               --again        also those that have figures
               --seconds N    start no trial after N seconds
-              --publish      once all have figures, rewrite the tables and the chart of docs/sizing.md
+              --publish      rewrite the tables and the chart of docs/sizing.md
             """;
 
     private static final int SIDE_BY_SIDE = 6;
@@ -77,7 +77,7 @@ public final class Main {
         Semaphore lanes = new Semaphore(SIDE_BY_SIDE);
         List<CompletableFuture<Boolean>> passed = new ArrayList<>();
         for (List<String> trial : ordered) {
-            int needed = Plan.needsProcessors(trial) ? SIDE_BY_SIDE : 1;
+            int needed = Plan.needsProcessors(trial) ? SIDE_BY_SIDE : trial.contains(Load.HTTP.name()) ? 2 : 1;
             lanes.acquireUninterruptibly(needed);
             if (System.nanoTime() - start > nanos) {
                 break;
@@ -115,7 +115,6 @@ public final class Main {
         long left = Plan.trials().stream().filter(trial -> !isMeasured(trial)).count();
         if (left > 0) {
             System.out.println(left + " trials have no figures yet.");
-            return;
         }
         Report.parts().values().forEach(System.out::println);
         if (publish) {

@@ -109,7 +109,7 @@ final class Report {
 
     private static String best(Load load) {
         return Plan.fixed(load).stream()
-                .max(Comparator.comparingDouble(entrant -> rate(load, entrant)))
+                .min(Comparator.comparingDouble(entrant -> -rate(load, entrant))) // NaN sorts last.
                 .orElseThrow();
     }
 
@@ -134,7 +134,7 @@ final class Report {
     }
 
     private static String judged(double score, double goal) {
-        return format(score >= goal ? "%.2f" : "**%.2f, missed**", score);
+        return format(score < goal ? "**%.2f, missed**" : "%.2f", score);
     }
 
     static String name(Load load) {
@@ -167,6 +167,6 @@ final class Report {
 
     @SuppressWarnings("AnnotateFormatMethod")
     static String format(String format, Object... values) {
-        return String.format(Locale.ROOT, format, values);
+        return String.format(Locale.ROOT, format, values).replaceAll("NaNx?", "not measured");
     }
 }
