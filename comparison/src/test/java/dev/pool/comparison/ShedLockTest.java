@@ -53,15 +53,21 @@ class ShedLockTest {
                 .with(Library.JDBC)
                 .properties("pool.scheduler.max-size=2", "spring.datasource.url=jdbc:h2:mem:shedlock");
 
-        instance.withStarter(first -> instance.withStarter(second -> {
-            for (App app : List.of(first, second)) {
-                PoolTaskScheduler scheduler = app.bean(PoolTaskScheduler.class);
-                await().until(() -> scheduler.getPoolScheduler().getCompletedTaskCount() > 3);
-                JobStats row = scheduler.getPoolScheduler().jobs().get(0);
-                assertThat(row.name()).isEqualTo("Billing.charge");
-                assertThat(row.failuresInARow()).isZero();
-            }
-            return assertThat(RAN_ON).hasSize(1);
-        }));
+        instance.withStarter(first -> {
+            // A scenario starts from the whole class path, and the first has narrowed this thread's.
+            Thread.currentThread().setContextClassLoader(getClass().getClassLoader());
+            return instance.withStarter(second -> {
+                List.of(first, second).forEach(ShedLockTest::awaitSeveralTurns);
+                return assertThat(RAN_ON).hasSize(1);
+            });
+        });
+    }
+
+    private static void awaitSeveralTurns(App app) {
+        PoolTaskScheduler scheduler = app.bean(PoolTaskScheduler.class);
+        await().until(() -> scheduler.getPoolScheduler().getCompletedTaskCount() > 3);
+        JobStats row = scheduler.getPoolScheduler().jobs().get(0);
+        assertThat(row.name()).isEqualTo("Billing.charge");
+        assertThat(row.failuresInARow()).isZero();
     }
 }

@@ -41,8 +41,8 @@ import org.springframework.util.ErrorHandler;
 public class PoolTaskScheduler extends SchedulerSetters {
     private transient volatile @Nullable ErrorHandler errorHandler;
     private transient volatile @Nullable ApplicationContext context;
-    private volatile boolean stopped;
-    private volatile boolean closing;
+    private transient volatile boolean stopped;
+    private transient volatile boolean closing;
 
     /** Stands in for {@code new ThreadPoolTaskScheduler()} in a {@code @Bean} method, and is a pool of the bean's name. */
     public PoolTaskScheduler() {}

@@ -103,7 +103,7 @@ abstract sealed class Job<V extends @Nullable Object> implements RunnableSchedul
     /** Queues the job on the engine, if it is pending and due. Runs no user's code, and changes nothing if it throws. */
     final void fire() {
         long time = dueTime();
-        if (state == PENDING && time - System.nanoTime() <= 0) {
+        if (state == PENDING && time - System.nanoTime() <= Firings.LEAD_NANOS) {
             Task task = newFiring();
             if (stripe.tryFire(this, time, task)) {
                 firings().signal(task);

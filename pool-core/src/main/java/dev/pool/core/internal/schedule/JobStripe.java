@@ -101,7 +101,7 @@ class JobStripe extends SpinLock {
 
     private boolean addSingle(Job<?> job, boolean timed) {
         JobNode single = new JobNode.Single(job);
-        if (timed && !single.set(job.due)) {
+        if (timed && !single.set(job.due - Firings.LEAD_NANOS)) {
             single.cancel();
             return false;
         }
@@ -183,7 +183,7 @@ class JobStripe extends SpinLock {
             fired--;
             job.due = due;
             job.moveTo(Job.PENDING);
-            timerRuns = Objects.requireNonNull(job.node).set(due);
+            timerRuns = Objects.requireNonNull(job.node).set(due - Firings.LEAD_NANOS);
         } finally {
             unlock();
         }

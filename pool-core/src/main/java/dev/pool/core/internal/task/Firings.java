@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
  * runs users' code is done when a job is scheduled, so that the rest can be done on the timer's thread.
  */
 public final class Firings {
+    /**
+     * How long before its time a job fires. That is about what it takes to wake a worker, which would otherwise add to the
+     * lateness of every run. A worker that is there sooner waits out the rest.
+     */
+    public static final long LEAD_NANOS = 50_000;
+
     private final Engine engine;
     private final TaskFactory factory;
     private final TaskRunner runner;

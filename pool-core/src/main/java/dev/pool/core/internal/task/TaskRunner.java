@@ -91,12 +91,23 @@ public final class TaskRunner implements Runner {
 
     private boolean tryStart(TaskWorkerState state, Task task) {
         task.forgetSlot();
+        if (task.scheduled) {
+            awaitTime(task.submittedAt);
+            state.paused = true;
+        }
         if (task.deadlines != null && task.deadlines.waitedTooLong(task)) {
             recorder.end(task, Outcome.EXPIRED);
             return false;
         }
         state.setTask(task);
         return task.tryStartOn(state);
+    }
+
+    /** For {@link Firings#LEAD_NANOS} at most, which is less than the shortest sleep. */
+    private static void awaitTime(long due) {
+        while (System.nanoTime() - due < 0) {
+            Thread.onSpinWait();
+        }
     }
 
     private void runContested(TaskWorkerState state, Task task) {
