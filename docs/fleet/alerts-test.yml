@@ -136,13 +136,11 @@ tests:
               summary: Tasks of pool mail on a:8080 are failing
               description: 10% of its tasks threw. pool_tasks_by_name_total says which.
 
-  - name: PoolJobFailing needs three failures in a row, and PoolJobLate a minute
+  - name: PoolJobFailing needs three failures in a row
     interval: 1m
     input_series:
       - series: pool_job_failures{instance="a:8080", name="taskScheduler", task="Carts.sweep"}
         values: 1 2 3 0
-      - series: pool_findings{instance="a:8080", name="taskScheduler", kind="LATE_JOB"}
-        values: 0 1 1 0
     alert_rule_test:
       - {alertname: PoolJobFailing, eval_time: 1m}
       - alertname: PoolJobFailing
@@ -153,11 +151,3 @@ tests:
               summary: Job Carts.sweep on a:8080 keeps failing
               description: Its last 3 runs threw or timed out. The log has the exceptions.
       - {alertname: PoolJobFailing, eval_time: 3m}
-      - {alertname: PoolJobLate, eval_time: 1m}
-      - alertname: PoolJobLate
-        eval_time: 2m
-        exp_alerts:
-          - exp_labels: {instance: "a:8080", name: taskScheduler, kind: LATE_JOB, severity: warning}
-            exp_annotations:
-              summary: A job of taskScheduler on a:8080 is late
-              description: It is due and no thread is free. /actuator/pools/taskScheduler names the jobs that hold them.

@@ -77,13 +77,3 @@ groups:
         annotations:
           summary: Job {{ $labels.task }} on {{ $labels.instance }} keeps failing
           description: Its last {{ $value }} runs threw or timed out. The log has the exceptions.
-
-      # From the finding, which a scheduler that is only watched has too.
-      - alert: PoolJobLate
-        expr: pool_findings{kind="LATE_JOB"} == 1
-        for: 1m
-        labels:
-          severity: warning
-        annotations:
-          summary: A job of {{ $labels.name }} on {{ $labels.instance }} is late
-          description: It is due and no thread is free. /actuator/pools/{{ $labels.name }} names the jobs that hold them.
