@@ -1,5 +1,8 @@
 package dev.pool.bench;
 
+import dev.pool.bench.contestant.Contestant;
+import dev.pool.bench.contestant.Stage;
+import dev.pool.bench.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,8 +15,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 
 /** Starts a trial in a fresh JVM of the same kind as this one. */
 record Forks(Plan plan) {
-    static final Path TARGET = Path.of("benchmarks", "target");
-    static final Path LOG = TARGET.resolve("jmh.log");
+    static final Path LOG = Stage.TARGET.resolve("jmh.log");
 
     /** A heap that is touched in advance spares the contestants that allocate their page faults. */
     private static final List<String> COMMON =

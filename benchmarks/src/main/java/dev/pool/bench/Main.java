@@ -1,5 +1,8 @@
 package dev.pool.bench;
 
+import dev.pool.bench.contestant.Stage;
+import dev.pool.bench.report.Report;
+import dev.pool.bench.report.Results;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,7 +40,7 @@ public final class Main {
     }
 
     private static boolean run(Plan plan) throws IOException {
-        Results results = new Results(Forks.TARGET.resolve(plan.isExperiment() ? "experiments" : "results"));
+        Results results = new Results(Stage.TARGET.resolve(plan.isExperiment() ? "experiments" : "results"));
         long start = System.nanoTime();
         Set<String> failed = new Schedule(plan, results).run();
         Report report = new Report(results);

@@ -1,5 +1,8 @@
 package dev.pool.bench;
 
+import dev.pool.bench.contestant.Contestant;
+import dev.pool.bench.measure.Ids;
+import dev.pool.bench.report.Row;
 import java.util.List;
 import joptsimple.OptionParser;
 import joptsimple.OptionSet;

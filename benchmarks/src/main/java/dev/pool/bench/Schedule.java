@@ -1,5 +1,12 @@
 package dev.pool.bench;
 
+import dev.pool.bench.contestant.Contestant;
+import dev.pool.bench.measure.Ids;
+import dev.pool.bench.measure.Numbers;
+import dev.pool.bench.report.Results;
+import dev.pool.bench.report.Row;
+import dev.pool.bench.report.Standing;
+import dev.pool.bench.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

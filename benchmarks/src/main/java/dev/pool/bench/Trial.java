@@ -1,5 +1,9 @@
 package dev.pool.bench;
 
+import dev.pool.bench.contestant.Contestant;
+import dev.pool.bench.measure.Sample;
+import dev.pool.bench.report.Results;
+import dev.pool.bench.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

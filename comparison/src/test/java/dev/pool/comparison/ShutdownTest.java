@@ -152,6 +152,7 @@ class ShutdownTest {
     static class FailsInABean {
         static volatile Job job;
 
+        @SuppressWarnings("StaticAssignmentInConstructor") // No instance survives to hold it.
         FailsInABean(@Qualifier("applicationTaskExecutor") Executor executor) {
             job = Job.on(executor);
             throw new IllegalStateException("no database");

@@ -2,7 +2,7 @@ package dev.pool.bench.sizing;
 
 import static dev.pool.bench.sizing.Report.format;
 
-import dev.pool.bench.Page;
+import dev.pool.bench.report.Page;
 import java.util.List;
 
 /** The target over time, on a logarithmic scale, in three trials whose load changes after three seconds. */

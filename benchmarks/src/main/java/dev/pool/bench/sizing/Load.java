@@ -1,6 +1,6 @@
 package dev.pool.bench.sizing;
 
-import dev.pool.bench.Work;
+import dev.pool.bench.measure.Work;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Semaphore;

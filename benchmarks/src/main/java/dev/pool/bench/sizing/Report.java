@@ -1,7 +1,7 @@
 package dev.pool.bench.sizing;
 
 import dev.pool.bench.Machine;
-import dev.pool.bench.Page;
+import dev.pool.bench.report.Page;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

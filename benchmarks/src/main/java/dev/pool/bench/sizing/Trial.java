@@ -1,6 +1,6 @@
 package dev.pool.bench.sizing;
 
-import dev.pool.bench.Work;
+import dev.pool.bench.measure.Work;
 import dev.pool.core.PoolExecutor;
 import dev.pool.core.stats.PoolSnapshot;
 import dev.pool.core.stats.ThreadTarget;

@@ -65,8 +65,9 @@ class WatchedExecutorsTest {
             return Executors.newFixedThreadPool(1);
         }
 
+        /** On Java 25 its own type is a scheduler's too, and Boot would make none. */
         @Bean
-        ForkJoinPool forkJoin() {
+        ExecutorService forkJoin() {
             return new ForkJoinPool(1);
         }
 

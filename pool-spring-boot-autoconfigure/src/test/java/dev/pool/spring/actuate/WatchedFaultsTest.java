@@ -104,8 +104,9 @@ class WatchedFaultsTest {
             return executor;
         }
 
+        /** On Java 25 its own type is a scheduler's too, and Boot would make none. */
         @Bean(destroyMethod = "shutdownNow")
-        ForkJoinPool forkJoin() {
+        ExecutorService forkJoin() {
             return new ForkJoinPool(2);
         }
 

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
@@ -34,6 +35,8 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
 
 /** One application with Boot's own metrics, and a pool for each test. */
 class MetersTest {
@@ -41,7 +44,11 @@ class MetersTest {
     private static PrometheusMeterRegistry registry;
 
     @EnableAutoConfiguration
+    @EnableScheduling
     static class App {
+        @Scheduled(initialDelay = 1, fixedRate = 1, timeUnit = TimeUnit.DAYS)
+        void job() {}
+
         @Bean
         PoolCustomizer histogramsInCode() {
             return builder -> {
@@ -61,6 +68,7 @@ class MetersTest {
                         "pool.executors.stalled.core-size=1",
                         "pool.executors.stalled.max-size=2",
                         "pool.executors.stalled.queue-capacity=1",
+                        "pool.scheduler.core-size=1",
                         "pool.executors.timed.core-size=1",
                         "pool.executors.fresh.core-size=1",
                         "pool.executors.names.core-size=1",
