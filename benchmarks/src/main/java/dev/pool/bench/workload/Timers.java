@@ -38,6 +38,8 @@ public final class Timers {
     /** One thread's timers, due in 30 to 60 s. A step cancels the oldest and sets as many, as timeouts that are met do. */
     private static final class Pending implements Crowd.Step {
         private static final int STEP = 1_000;
+
+        @SuppressWarnings("UnnecessaryLambda") // One object for all timers, so that none is counted in their heap.
         private static final OpenTimer.Action NOTHING = () -> {};
 
         private final SplittableRandom random = new SplittableRandom(1);
@@ -80,6 +82,7 @@ public final class Timers {
                 .with(FOUR_THREADS, churn(contestant, 4, PENDING, time.dividedBy(2)) / 1e6);
     }
 
+    @SuppressWarnings("ReachabilityFenceUsage") // After a failure there is nothing to measure.
     static Sample scale(Contestant contestant, Duration time) throws Exception {
         double few = 1e9 / churn(contestant, 1, 10_000, time.dividedBy(3));
         double many = 1e9 / churn(contestant, 1, MILLION, time.multipliedBy(2).dividedBy(3));

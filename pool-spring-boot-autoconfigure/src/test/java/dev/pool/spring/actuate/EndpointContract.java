@@ -124,7 +124,10 @@ abstract class EndpointContract {
         assertThat(app.get("/nope/series").text("error")).contains("There is no pool 'nope'");
         assertThat(app.get("/mail/series?range=week").text("error")).contains("Use range=day");
         assertThat(app.get("/mail/series?after=noon").text("error")).contains("milliseconds since 1970");
-        assertThat(app.get("/mail/series?poolPath=guarded,series").status()).isIn(400, 404);
+        // One Boot refuses such a query and the other ignores it. Neither may take it for the path.
+        assertThat(app.get("/nope/series?poolPath=mail,series").status()).isIn(400, 404);
+        assertThat(app.get("/nope/series?poolPath=mail&poolPath=series").status())
+                .isIn(400, 404);
         assertThat(app.get("/mail/series/").status()).isEqualTo(404);
         assertThat(app.get("/guarded/").status()).isEqualTo(404);
     }
