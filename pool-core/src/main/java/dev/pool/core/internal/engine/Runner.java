@@ -10,6 +10,14 @@ public interface Runner {
     /** Runs one entry on its worker's thread. What this throws ends the worker, which is then replaced. */
     void run(Worker worker, Runnable entry);
 
+    /**
+     * Offers what is ending the calling worker for the pool's own log, while the worker still counts: afterwards the pool
+     * may terminate, and the JVM exit, before the line is written. If refused, it is thrown on as usual.
+     */
+    default boolean tryLogUncaught(Throwable failure) {
+        return false;
+    }
+
     /** Called once the worker has run its last entry, before it leaves the set. Repeated if it runs out of memory. */
     default void workerEnded(Worker worker) {}
 

@@ -105,6 +105,10 @@ public final class Worker extends Chain.Link<Worker> implements Runnable {
                 state.paused = true;
             }
             killed = false;
+        } catch (Throwable failure) {
+            if (!engine.runner.tryLogUncaught(failure)) {
+                throw failure;
+            }
         } finally {
             phase = OFF;
             awaitInterrupters();

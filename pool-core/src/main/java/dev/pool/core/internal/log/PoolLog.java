@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All that a built pool warns of. Each kind is limited on its own, so a storm of one hides no other. */
-public final class PoolLog {
+public final class PoolLog implements Thread.UncaughtExceptionHandler {
     /** How every message about the pool begins. */
     public final String subject;
 
@@ -32,7 +32,8 @@ public final class PoolLog {
     }
 
     /** An exception that ends one of the builder's threads goes to the application's handler, or else to the log. */
-    public void uncaught(Thread thread, Throwable failure) {
+    @Override
+    public void uncaughtException(Thread thread, Throwable failure) {
         Thread.UncaughtExceptionHandler handler = Thread.getDefaultUncaughtExceptionHandler();
         if (handler != null) {
             handler.uncaughtException(thread, failure);

@@ -214,6 +214,6 @@ public final class PoolDefinition {
             return threadFactory;
         }
         ThreadFactory blank = settings.virtualThreads() ? PoolThreads.virtual() : PoolThreads.platform(false);
-        return new PoolThreads(blank, settings.threadNamePrefix(), loader, log::uncaught);
+        return new PoolThreads(blank, settings.threadNamePrefix(), loader, log);
     }
 }

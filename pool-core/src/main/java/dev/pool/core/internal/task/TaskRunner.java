@@ -294,6 +294,17 @@ public final class TaskRunner implements Runner {
         return new TaskWorkerState(worker, recorder.statistics.newRecorder());
     }
 
+    /** An application's handler is not called this early, since it may wait for the pool. */
+    @Override
+    public boolean tryLogUncaught(Throwable failure) {
+        Thread self = Thread.currentThread();
+        boolean ours = self.getUncaughtExceptionHandler() == log && Thread.getDefaultUncaughtExceptionHandler() == null;
+        if (ours) {
+            log.uncaughtException(self, failure);
+        }
+        return ours;
+    }
+
     @Override
     public void workerEnded(Worker worker) {
         TaskWorkerState.of(worker).recorder.close();

@@ -16,6 +16,7 @@ import static org.junit.jupiter.api.Named.named;
 
 import dev.pool.core.PoolBuilder;
 import dev.pool.core.PoolExecutor;
+import dev.pool.core.PoolListener;
 import dev.pool.core.TaskOptions;
 import dev.pool.core.starter.Internals;
 import dev.pool.core.testing.Gate;
@@ -250,5 +251,23 @@ class FailureTest extends PoolFixture {
         finish(pool);
 
         assertThat(log.messages()).isEmpty();
+    }
+
+    @Test
+    void whatATaskThrowsIsLoggedBeforeThePoolTerminates() {
+        PoolExecutor pool = build(oneThread().listener(new PoolListener() {
+            @Override
+            public void terminated() {
+                events.addAll(log.causes());
+            }
+        }));
+        Gate gate = occupy(pool);
+        pool.execute(this::explode);
+
+        pool.shutdown();
+        gate.open();
+        finish(pool);
+
+        assertThat(events).containsExactly(boom);
     }
 }
