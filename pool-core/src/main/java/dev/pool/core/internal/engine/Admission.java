@@ -72,9 +72,18 @@ public final class Admission {
         if (!ControlWord.isRunning(word) && takeBack(entry)) {
             return Verdict.CLOSED;
         }
-        boolean unserved = workers.startIfWanted(word) == Workers.Start.FAILED
-                && engine.runner.survivesStartFailure()
-                && engine.workerCount() == 0;
+        Workers.Start start;
+        try {
+            start = workers.startIfWanted(word);
+        } catch (OutOfMemoryError noThread) {
+            // From a constructor's pool. A submitter that gets the error must not find that its task has run after all.
+            if (engine.workerCount() == 0 && takeBack(entry)) {
+                throw noThread;
+            }
+            return Verdict.ADMITTED;
+        }
+        boolean unserved =
+                start == Workers.Start.FAILED && engine.runner.survivesStartFailure() && engine.workerCount() == 0;
         return unserved && takeBack(entry) ? Verdict.NO_THREAD : Verdict.ADMITTED;
     }
 

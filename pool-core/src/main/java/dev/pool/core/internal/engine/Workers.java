@@ -33,6 +33,9 @@ public final class Workers {
 
     private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    /** Memory may come and go between a start and the look at the heap. Past this, it is threads that are short. */
+    private static final int MOST_TRIES_WITH_ROOM = 10;
+
     /** The count is the middle element, so that it has a cache line to itself. */
     private static final int IDLE = 16;
 
@@ -245,8 +248,7 @@ public final class Workers {
             control.removeWorker();
         }
         engine.termination.tryTerminate();
-        Start start =
-                killed || engine.admission.hasPendingOffer() ? start(null, 0, engine.limits.max()) : startIfWanted();
+        Start start = replace(killed);
         if (!killed || start != Start.STARTED) {
             engine.admission.signalFreeThread();
         }
@@ -254,6 +256,22 @@ public final class Workers {
         while (start == Start.FAILED && engine.runner.survivesStartFailure() && !retryLater()) {
             Heap.pause();
             start = startIfWanted();
+        }
+    }
+
+    /** A constructor's pool throws if it cannot start a thread, and has no retry. So a full heap is waited out here. */
+    private Start replace(boolean killed) {
+        for (int triesWithRoom = 0; ; ) {
+            try {
+                return killed || engine.admission.hasPendingOffer()
+                        ? start(null, 0, engine.limits.max())
+                        : startIfWanted();
+            } catch (OutOfMemoryError noThread) {
+                if (!Heap.isFull() && ++triesWithRoom > MOST_TRIES_WITH_ROOM) {
+                    throw noThread;
+                }
+                Heap.pause();
+            }
         }
     }
 

@@ -4,6 +4,7 @@ import static dev.pool.core.stats.Outcome.REJECTED;
 import static dev.pool.core.stats.Outcome.SUCCEEDED;
 import static dev.pool.core.testing.Waits.eventually;
 import static dev.pool.core.testing.Waits.resultOf;
+import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -128,5 +130,34 @@ class ThreadStartTest extends PoolFixture {
         assertThat(pool.getPoolSize()).isZero();
         fault = null;
         assertThat(resultOf(pool.submit(() -> "ran"))).isEqualTo("ran");
+    }
+
+    @Test
+    void aConstructedPoolThatRunsOutOfMemoryAfterQueueingTakesTheTaskBack() {
+        PoolExecutor pool = track(new PoolExecutor(0, 1, 1, HOURS, new TaskQueue<>(1), body -> {
+            throw new OutOfMemoryError();
+        }));
+
+        assertThatThrownBy(() -> pool.execute(NOTHING)).isInstanceOf(OutOfMemoryError.class);
+
+        assertThat(pool.getQueue()).isEmpty();
+    }
+
+    @Test
+    void aConstructedPoolReplacesAWorkerOnceThereIsMemoryForThat() {
+        AtomicInteger starts = new AtomicInteger();
+        PoolExecutor pool = track(new PoolExecutor(1, 1, 1, HOURS, new TaskQueue<>(2), body -> {
+            if (starts.incrementAndGet() == 2) {
+                throw new OutOfMemoryError();
+            }
+            return threads.newThread(body);
+        }));
+        Gate gate = occupy(pool);
+        pool.execute(this::explode);
+        Future<String> queued = pool.submit(() -> "ran");
+
+        gate.open();
+
+        assertThat(resultOf(queued)).isEqualTo("ran");
     }
 }
